@@ -7,3 +7,8 @@ class InputError(ValueError):
 
 class InputNeeded(InputError):
     """Nothing is wrong, but the visitor has yet to supply something."""
+
+
+def check_count(count: float, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"The file has more than the limit of {limit:,} {things}.")

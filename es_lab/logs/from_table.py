@@ -5,11 +5,10 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from es_lab.errors import InputError
+from es_lab.errors import InputError, check_count
 from es_lab.logs import naming
 from es_lab.logs.log import MAX_ROWS, MAX_SERIES, UNNAMED, Log, Series, tidied
 from es_lab.tables import Reading, read_columns
-from es_lab.tables.limits import check_count
 from es_lab.tables.numbers import as_numbers
 from es_lab.wording import listed
 

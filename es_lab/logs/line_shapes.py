@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from es_lab.errors import check_count
 from es_lab.logs import naming
 from es_lab.logs.line import Fields, is_header, named_numbers, under_header
 from es_lab.logs.log import MAX_ROWS, MAX_SERIES, Series
-from es_lab.tables.limits import check_count
 
 BLOCK = 2**19  # bytes at a time, which bounds the memory
 MAX_SHAPES = 100_000

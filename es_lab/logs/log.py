@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_lab.errors import InputError
+from es_lab.errors import check_count
 from es_lab.logs import naming
 
 MAX_BYTES = 20 * 2**20
@@ -60,7 +60,7 @@ def tidied(series: dict[str, Series], from_zero: tuple[str, ...] = ()) -> dict[s
     phases = [series.pop(name) for name in texts if naming.counts(name) != "run"]
     phase = next((p for p in phases if any(map(naming.data_sets, set(p.values)))), None)
     labels, codes = np.unique(phase.values if phase else [], return_inverse=True)
-    check_limit(len(labels) * len(series), MAX_SERIES, "series")
+    check_count(len(labels) * len(series), MAX_SERIES, "series")
     tidy = {}
     for name, each in series.items():
         unit, values = naming.counts(name), each.values
@@ -71,8 +71,3 @@ def tidied(series: dict[str, Series], from_zero: tuple[str, ...] = ()) -> dict[s
             own = codes[phase.latest(each.rows)]
             tidy |= {f"{labels[i]} {name}".strip(): each.only(own == i) for i in np.unique(own)}
     return tidy
-
-
-def check_limit(count: float, limit: int, things: str) -> None:
-    if count > limit:
-        raise InputError(f"The log has more than the limit of {limit:,} {things}.")

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from es_lab.errors import InputError
+from es_lab.errors import InputError, check_count
 from es_lab.logs import naming
 from es_lab.logs.log import MAX_ROWS, MAX_SERIES, UNITS, UNNAMED, Log, Series, tidied
-from es_lab.tables.limits import check_count
 from es_lab.tables.numbers import MISSING
 from es_lab.wording import listed
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from es_lab.errors import check_count
 from es_lab.logs import naming
 from es_lab.logs.curve import Curve
-from es_lab.logs.log import MAX_RUNS, UNITS, Log, Series, check_limit
+from es_lab.logs.log import MAX_RUNS, UNITS, Log, Series
 
 
 def labelled_runs(log: Log, checks: Series) -> Iterator[tuple[str, Series]]:
@@ -23,7 +24,7 @@ def labelled_runs(log: Log, checks: Series) -> Iterator[tuple[str, Series]]:
     if not 0 < runs.max() < len(runs) / 2:  # a column that names each row is no run
         yield "", checks
         return
-    check_limit(runs.max() + 1, MAX_RUNS, "runs")
+    check_count(runs.max() + 1, MAX_RUNS, "runs")
     for members in np.split(np.argsort(runs, kind="stable"), np.cumsum(np.bincount(runs))[:-1]):
         labels = (f"{name} {marks[name][members[0]]}".removesuffix(".0") for name in marks)
         yield ", ".join(labels), checks.only(members)
@@ -56,7 +57,7 @@ def stretches(log: Log, curve: Curve, checks: Series, train: Series | None) -> l
     train_values = train and _beside(checks, train, clock, log.is_printed)
     whole = replace(curve, epochs=times, values=checks.values, train=train_values, unit=unit)
     edges = [0, *np.flatnonzero(_restarts(coarsest) | again) + 1, len(times)]
-    check_limit(len(edges) - 1, MAX_RUNS, "runs")
+    check_count(len(edges) - 1, MAX_RUNS, "runs")
     return [_part(whole, slice(*ends)) for ends in pairwise(edges)]
 
 

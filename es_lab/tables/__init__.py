@@ -10,10 +10,10 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from es_lab.errors import InputError
+from es_lab.errors import InputError, check_count
 from es_lab.tables.cells import read_cells
 from es_lab.tables.excel import is_workbook, workbook_as_csv
-from es_lab.tables.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, check_bytes, check_count
+from es_lab.tables.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, check_bytes
 from es_lab.tables.numbers import convert_numbers
 from es_lab.tables.reading import Reading
 from es_lab.tables.text import find_separator, to_utf8

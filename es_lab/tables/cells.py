@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from es_lab.errors import InputError
+from es_lab.errors import InputError, check_count
 from es_lab.tables.layout import find_header, header_and_start
-from es_lab.tables.limits import MAX_CELLS, MAX_ROW_BYTES, check_count
+from es_lab.tables.limits import MAX_CELLS, MAX_ROW_BYTES
 from es_lab.tables.reading import Reading
 from es_lab.tables.text import read_rows, write_rows
 

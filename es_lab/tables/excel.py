@@ -6,8 +6,8 @@ import zipfile
 from functools import cache
 from xml.parsers import expat
 
-from es_lab.errors import InputError
-from es_lab.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_MB, MB, check_count
+from es_lab.errors import InputError, check_count
+from es_lab.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_MB, MB
 from es_lab.tables.reading import Reading
 from es_lab.tables.text import write_rows
 from es_lab.wording import listed

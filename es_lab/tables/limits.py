@@ -1,6 +1,6 @@
 """How much is read. One small server holds every visitor's file in memory."""
 
-from es_lab.errors import InputError
+from es_lab.errors import check_count
 
 MB = 2**20
 MAX_BYTES = 50 * MB
@@ -14,8 +14,3 @@ MAX_UNPACKED_MB = 64
 
 def check_bytes(data: bytes, limit: int) -> None:
     check_count(len(data) / MB, limit // MB, "MB")
-
-
-def check_count(count: float, limit: int, things: str) -> None:
-    if count > limit:
-        raise InputError(f"The file has more than the limit of {limit:,} {things}.")

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 
 import charset_normalizer
 
-from es_lab.errors import InputError
-from es_lab.tables.limits import MAX_COLUMNS, MAX_ROW_BYTES, check_count
+from es_lab.errors import InputError, check_count
+from es_lab.tables.limits import MAX_COLUMNS, MAX_ROW_BYTES
 from es_lab.tables.numbers import is_number
 from es_lab.tables.reading import Reading
 
