@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.visitor import Visitor, connected
+from es_ui.server.memory import in_use_with_helpers
 from tests.browser import ROOT, serve
 
 APP = ROOT / "app.py"
@@ -55,7 +56,7 @@ async def lesson(
     async def attend(number: int, group: Group, answers: list[float]) -> None:
         rng = random.Random(number)
         async with connected(url) as visitor:
-            await visitor.open("", group.query.format(seed=100 + number))
+            await visitor.open("", group.query.format(seed=100 + 10 * number))
             await seated.wait()
             start = time.perf_counter()
             if group.once:
@@ -70,7 +71,7 @@ async def lesson(
 
     async def watch() -> None:
         while True:
-            result.megabytes.append(megabytes(server))
+            result.megabytes.append(in_use_with_helpers(server) / 1e6)
             await asyncio.sleep(0.05)
 
     watcher = asyncio.create_task(watch())
@@ -78,16 +79,6 @@ async def lesson(
     await asyncio.sleep(linger)
     watcher.cancel()
     return result
-
-
-def megabytes(server: psutil.Process) -> float:
-    """With its helper process."""
-    total = server.memory_info().rss
-    for child in server.children():
-        with suppress(psutil.NoSuchProcess):
-            # Until it has started, a child shows its parent's memory as its own.
-            total += child.memory_info().rss if child.cmdline() != server.cmdline() else 0
-    return total / 1e6
 
 
 def chosen(cases: Iterable[str]) -> list[str]:

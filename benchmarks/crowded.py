@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.classroom import Group, chosen, measure
 from benchmarks.common import show, times
-from benchmarks.load import HEAVY, OWN
+from benchmarks.load import HEAVY, OWN, own_seed
 from benchmarks.tables import table_of
 from benchmarks.visitor import Visitor
 
@@ -42,17 +42,21 @@ def opening(visitors: int, page: str, query: str) -> Group:
     return Group(visitors, move, once=True)
 
 
-CASES: dict[str, Callable[[], Group]] = {
-    "30 upload 7.7 MB": lambda: uploading(30, table_of(50_000, 20, 4)),
-    "8 upload 5 million cells, long": lambda: uploading(8, digits(100_000, 50, 100)),
-    "8 upload 5 million cells, wide": lambda: uploading(8, digits(5000, 1000, 100)),
-    "30 ask for the largest run": lambda: opening(30, "", f"{HEAVY}&max_epochs=2000"),
-    "30 ask for the largest sweep": lambda: opening(30, "explore", f"{HEAVY}&max_epochs=2000"),
+CASES: dict[str, Callable[[], list[Group]]] = {
+    "30 upload 7.7 MB": lambda: [uploading(30, table_of(50_000, 20, 4))],
+    "8 upload 5 million cells, long": lambda: [uploading(8, digits(100_000, 50, 100))],
+    "8 upload 5 million cells, wide": lambda: [uploading(8, digits(5000, 1000, 100))],
+    "the same, beside a class of 30": lambda: [
+        uploading(8, digits(5000, 1000, 100)),
+        Group(30, own_seed, OWN),
+    ],
+    "30 ask for the largest run": lambda: [opening(30, "", f"{HEAVY}&max_epochs=2000")],
+    "30 ask for the largest sweep": lambda: [opening(30, "explore", f"{HEAVY}&max_epochs=2000")],
 }
 
 
 def row(name: str) -> list[object]:
-    result = measure([CASES[name]()], SECONDS)
+    result = measure(CASES[name](), SECONDS)
     refused = sum("no room" in error for error in result.errors)
     peak = max(result.megabytes)
     answered, errors = len(result.answers[0]) - refused, len(result.errors) - refused

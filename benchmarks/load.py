@@ -49,8 +49,15 @@ async def wander(visitor: Visitor, rng: random.Random) -> float:
     if not visitor.page and rng.random() < 0.8:
         return await own_seed(visitor, rng)
     page = rng.choice(["lessons", "explore", "rules", "how_it_works"]) if not visitor.page else ""
-    lesson = rng.choice(list(LESSONS.values()))
-    took = await visitor.open(page, f"seed={rng.randrange(10_000)}&lesson={lesson.name}")
+    return await open_and_vote(visitor, rng, page, rng.choice(list(LESSONS)))
+
+
+async def slowest_lesson(visitor: Visitor, rng: random.Random) -> float:
+    return await open_and_vote(visitor, rng, "lessons", "clock")
+
+
+async def open_and_vote(visitor: Visitor, rng: random.Random, page: str, lesson: str) -> float:
+    took = await visitor.open(page, f"seed={rng.randrange(10_000)}&lesson={lesson}")
     if vote := next((label for label in visitor.widgets if label.startswith("**A**")), None):
         took += await visitor.set(vote, trigger_value=True)
     return took
@@ -86,6 +93,7 @@ OWN = "seed={seed}"
 CASES = {  # the answers to the first group count
     "100, the same seed": [Group(100, move_lr)],
     "30, own seeds": [Group(30, own_seed, OWN)],
+    "60, own seeds": [Group(60, own_seed, OWN)],
     "100, own seeds": [Group(100, own_seed, OWN)],
     "30, own seeds, networks": [Group(30, own_seed, f"scenario=network&{OWN}")],
     "30, own seeds, noisy networks": [Group(30, own_seed, f"scenario=noisy&{OWN}")],
@@ -93,6 +101,10 @@ CASES = {  # the answers to the first group count
     "3 with small runs, beside 30 who open Explore": [
         Group(3, small_run, "data=iris"),
         Group(30, explore, f"scenario=plateau&{OWN}", once=True),
+    ],
+    "3 with small runs, beside 30 in the slowest lesson": [
+        Group(3, small_run, "data=iris"),
+        Group(30, slowest_lesson, once=True),
     ],
 }
 

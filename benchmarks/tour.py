@@ -110,7 +110,7 @@ def other_pages(browser: Any, url: str, logs: list[Path]) -> Steps:
     yield "You be the rule: open", opening
     yield "Lessons: open the overview", go(page, "Lessons")
     yield "How it works: open", go(page, "How it works")
-    yield "How it works: move a logit", timed(page, partial(nudge, page, "Logit of class 0"))
+    yield "How it works: move a logit", timed(page, partial(nudge, page, "Logit of A"))
     page.close()
 
 

@@ -6,8 +6,7 @@ caps a run: it has no say in whose turn it is.
 
 from math import ceil
 
-from es_core.weights import is_list
-from es_lab.experiment import starting_weights
+from es_lab.experiment import layer_sizes, weight_count
 from es_lab.features import Prepared
 from es_lab.settings import Settings
 
@@ -21,12 +20,10 @@ CALL_WORK = 100_000  # Python's own time for one layer in one step, however smal
 
 def epoch_limit(settings: Settings, data: Prepared) -> int:
     """The most epochs that the page trains this model on this data."""
-    w0 = starting_weights(settings, data)
-    layers = w0 if is_list(w0) else [w0]
-    weights, units = sum(w.size for w in layers), sum(w.shape[1] for w in layers)
+    weights, units = weight_count(settings, data), layer_sizes(settings, data)[1:]
     rows = len(data.train.y)
     steps = ceil(rows / (settings.batch_size or rows))
-    row_work = weights + UNIT_WORK * units
-    step_work = UPDATE_WORK * weights + CALL_WORK * len(layers)
+    row_work = weights + UNIT_WORK * sum(units)
+    step_work = UPDATE_WORK * weights + CALL_WORK * len(units)
     epoch_work = (rows + len(data.val.y)) * row_work + steps * step_work
     return max(1, min(MAX_WORK // epoch_work, MAX_WEIGHTS // weights - 1))

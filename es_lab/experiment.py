@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,6 +74,12 @@ class Experiment:
 def layer_sizes(settings: Settings, data: Prepared) -> list[int]:
     hidden = [settings.width] * settings.hidden_layers
     return [data.train.x.shape[1], *hidden, len(data.classes)]
+
+
+def weight_count(settings: Settings, data: Prepared) -> int:
+    sizes = layer_sizes(settings, data)
+    biases = sum(sizes[2:])  # the first layer's are the weights of a feature
+    return sum(inputs * outputs for inputs, outputs in pairwise(sizes)) + biases
 
 
 def trainer_options(settings: Settings) -> dict[str, Any]:

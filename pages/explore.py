@@ -45,9 +45,12 @@ with shell.page("explore"):
     left, right = st.columns([6, 5], gap="medium")
 
     with left, st.container(gap="xsmall"):
-        st.markdown(survey_charts.finding(survey))
-        if not survey.patience_matters and st.session_state.shown is None:
-            st.button("Show me a run where it matters", on_click=load_scenario, args=(OPENING,))
+        if survey.settings != settings:
+            st.markdown(survey_charts.first_look(survey, settings.max_epochs))
+        else:
+            st.markdown(survey_charts.finding(survey))
+            if not survey.patience_matters and st.session_state.shown is None:
+                st.button("Show me a run where it matters", on_click=load_scenario, args=(OPENING,))
         content = survey_charts.heat_map(survey, options["colour"], surveys.all_seeds(settings))
         if cell := view("heat_map", content, "map", on_clicked_change=lambda: None).clicked:
             chosen = replace(settings, lr=cell[0], patience=cell[1])

@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from es_lab import budget
 from es_lab.experiment import run_experiment
 from es_lab.scenarios import SCENARIOS
 from es_lab.settings import Settings
+from es_ui.explore import surveys
 from tests.app_test import opened, ran, text_of
 from tests.browser import PHONE, metric
 
@@ -21,6 +23,18 @@ def test_where_patience_hardly_matters_one_click_shows_where_it_does():
     assert "Patience hardly matters here" in text_of(app)
     ran(next(button for button in app.button if "where it matters" in button.label).click())
     assert "Patience matters here" in text_of(app)
+
+
+def test_slow_runs_are_first_shown_short_and_with_no_finding(monkeypatch):
+    monkeypatch.setattr(budget, "epoch_limit", lambda *_: 1200)
+    with monkeypatch.context() as before_the_rest:
+        before_the_rest.setattr(surveys, "sharpen", lambda _: None)
+        text = text_of(app := opened("explore", max_epochs=60, seed=4321))
+    assert "These runs end at epoch 10. Those of 60 epochs" in text and "matters" not in text
+    text = text_of(ran(app))
+    assert "first look" not in text and "matters here" in text
+    monkeypatch.setattr(surveys, "sharpen", lambda _: None)  # a second visitor finds them cached
+    assert "matters here" in text_of(opened("explore", max_epochs=60, seed=4321))
 
 
 @pytest.mark.parametrize("touch", [False, True])

@@ -231,3 +231,10 @@ def test_only_real_choices_are_read_back(stored):
 @pytest.mark.parametrize("stored", [None, "", "{", "[1]", '"turns"', 7, "[" * 50_000], ids=range(7))
 def test_damaged_storage_gives_no_answers(stored):
     assert read_answers(stored) == {}
+
+
+@pytest.mark.parametrize("name", ["clock", "optimism", "l2", "cross-validation"])
+def test_a_lesson_with_many_runs_reports_its_progress(name):
+    shares = []
+    LESSONS[name].observe(run_of(LESSONS[name].settings), shares.append)
+    assert len(shares) >= 4 and shares == [done / len(shares) for done in range(len(shares))]

@@ -477,3 +477,11 @@ def test_the_offline_player_fits_its_frame_and_its_sentence_follows_the_handle(v
     chart.locator(".heatmaplayer image").wait_for()
     for frame in page.frames[1:]:
         frame.wait_for_function("document.documentElement.scrollHeight <= innerHeight")
+
+
+def test_the_server_spends_no_time_compressing_frames(visit):
+    page = visit()
+    with page.expect_response("**/media/**") as fetched:
+        page.reload()
+    assert fetched.value.ok and "content-encoding" not in fetched.value.headers
+    assert len(fetched.value.body()) % (501 * 3 * 4) == 0  # epochs, classes, bytes

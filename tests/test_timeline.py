@@ -47,7 +47,7 @@ def probabilities(run, epoch, features):
 def test_the_frames_give_the_models_own_probabilities(settings, axes):
     run = run_experiment(settings)
     backdrop, plane = backdrop_for(run, axes), plane_for(run.data, axes)
-    drawn, scene = timeline(run, backdrop), backdrop.scene
+    drawn, scene = timeline(run, backdrop.probe), backdrop.scene
     epochs, values = drawn["frames"]["epochs"], unpack(drawn["frames"]["values"])
     bests = {best for best, _ in drawn["outcomes"]}
     assert {0, run.stop_epoch or 0, settings.max_epochs, *bests} <= set(epochs)
@@ -66,8 +66,8 @@ def test_the_frames_give_the_models_own_probabilities(settings, axes):
 
 def test_the_default_run_has_every_frame_but_sends_few_at_once():
     run, published = run_experiment(Settings()), []
-    backdrop = backdrop_for(run)
-    whole, short = timeline(run, backdrop), timeline(run, backdrop, published.append)
+    probe = backdrop_for(run).probe
+    whole, short = timeline(run, probe), timeline(run, probe, published.append)
     assert whole["frames"]["epochs"] == short["allFrames"]["epochs"] == list(range(501))
     assert short["frames"]["epochs"] == [0, run.best_epoch, run.stop_epoch, 500]
     assert published == [unpack(whole["frames"]["values"]).tobytes()]
@@ -82,7 +82,7 @@ def test_the_sampled_epochs_span_the_run_within_the_budget(last, size):
 @pytest.mark.parametrize("monitor", ["loss", "accuracy"])
 def test_the_players_counter_is_the_rules(monitor):
     run = run_experiment(Settings(batch_size=8, max_epochs=80, min_delta=0.001, monitor=monitor))
-    drawn = timeline(run, backdrop_for(run))
+    drawn = timeline(run, backdrop_for(run).probe)
     values = run.trajectory.val_loss if monitor == "loss" else -run.trajectory.val_accuracy
     for epoch in range(1, 81):
         best = es_core.replay(values[1 : epoch + 1], None, 99, 0.001).best_epoch

@@ -19,7 +19,7 @@ from streamlit.testing.v1 import AppTest
 
 from es_lab import budget
 from es_lab.errors import InputNeeded
-from es_lab.experiment import run_experiment, trace
+from es_lab.experiment import run_experiment, starting_weights, trace, weight_count
 from es_lab.features import prepare
 from es_lab.scenarios import SCENARIOS
 from es_lab.settings import Settings
@@ -43,6 +43,7 @@ class Server:
         monkeypatch.setattr("es_ui.server.jobs.monotonic", lambda: self.now)
         monkeypatch.setattr(turns, "thread_time", lambda: getattr(self.own, "seconds", 0.0))
         monkeypatch.setattr(memory, "in_use", lambda: self.memory)
+        monkeypatch.setattr(memory, "in_use_with_helpers", lambda: self.memory)
         self.own = threading.local()
 
     def job(self, name, steps, megabytes=0, then=lambda step: None):
@@ -58,15 +59,16 @@ class Server:
                     self.peak = max(self.peak, self.memory)
                     self.steps.append(name)
                     then(step)
-                    progress(step / steps)
+                    progress((step + 1) / steps)
             finally:
                 self.memory -= taken
             return name
 
         return run
 
-    def ask(self, name, steps, request=None, visitor=None, **options):
-        wanting = self.turns.wanting(name, self.job(name, steps, **options), request or Request())
+    def ask(self, name, steps, request=None, visitor=None, portable=False, **options):
+        job = self.job(name, steps, **options)
+        wanting = self.turns.wanting(name, job, request or Request(), portable)
         return (visitor or self.visitors).enter_context(wanting)
 
     def finish(self, *jobs):
@@ -93,7 +95,33 @@ def test_a_small_job_runs_at_once_beside_thirty_long_ones(server):
     assert server.steps[asked + 1 : asked + 3] == ["small", "small"]
 
 
-def test_everyones_first_job_ends_before_anyones_third_begins(server):
+def test_equal_jobs_are_each_tried_and_then_finished_one_by_one(server):
+    server.finish(*(server.ask(number, 10) for number in range(5)))
+    assert server.steps == [*range(5), *np.repeat(range(5), 9)]
+
+
+def test_the_job_with_least_left_goes_first(server):
+    server.finish(server.ask("long", 30), server.ask("medium", 10), server.ask("short", 3))
+    assert server.steps == ["long", "medium", *["short"] * 3, *["medium"] * 9, *["long"] * 29]
+
+
+def test_a_portable_job_that_gives_way_at_once_starts_afresh(server):
+    server.finish(server.ask("long", 10, portable=True), server.ask("short", 2))
+    assert server.steps == ["long", "short", "short", *["long"] * 10]
+
+
+def test_helpers_take_the_oldest_jobs_however_long_they_are(server):
+    helper = SimpleNamespace(call=lambda work, report: server.open.wait(30) and "helped")
+    server.turns.idle_helpers = []
+    busy, newer = server.ask("busy", 1), server.ask("newer", 1, portable=True)
+    older = server.ask("older", 99, Request(began=0), portable=True)
+    older.length, server.turns.idle_helpers = 3.0, [helper]
+    server.ask("any other", 1)
+    assert server.turns.helped == [older]
+    assert server.finish(busy, newer, older)[2] == "helped"
+
+
+def test_everyones_first_result_comes_before_any_refinement(server):
     def visit(name):
         request = Request()
         for seed in range(4):
@@ -101,6 +129,7 @@ def test_everyones_first_job_ends_before_anyones_third_begins(server):
                 if seed == 0:
                     arrived.wait(30)
                 job.done.wait(30)
+            request.is_answered = True
 
     arrived = threading.Barrier(10, action=server.open.set)
     visitors = [threading.Thread(target=visit, args=(name,)) for name in range(10)]
@@ -108,7 +137,7 @@ def test_everyones_first_job_ends_before_anyones_third_begins(server):
         for visitor in visitors:
             act(visitor)
     seeds = [seed for _, seed in server.steps]
-    assert len(seeds) == 320 and 0 not in seeds[seeds.index(2) :]
+    assert len(seeds) == 320 and 0 not in seeds[seeds.index(1) :]
 
 
 def test_equal_jobs_run_once_and_go_on_while_anyone_waits(server):
@@ -129,7 +158,7 @@ def test_an_unwanted_job_stops_at_its_next_report(server, monkeypatch):
 def test_a_job_that_the_next_rerun_wants_too_goes_on_where_it_was(server):
     visitor = ExitStack()
     job = server.ask("run", 9, visitor=visitor, then=lambda step: step == 3 and visitor.close())
-    server.finish(server.ask("other", 5))
+    server.finish(server.ask("other", 20))
     assert server.steps.count("run") == 4
     assert server.ask("run", 9) is job
     assert server.finish(job) == ["run"] and server.steps.count("run") == 9
@@ -176,8 +205,23 @@ def test_thirty_large_jobs_all_finish_within_the_room_and_a_small_one_passes_the
     assert server.finish(*jobs, small) == [*range(30), "small"]
     # One whole job, the room, and what any job may hold. Unchecked they would take 3,000 MB.
     assert server.peak <= 100 * MB + turns.ROOM + 30 * turns.SMALL
-    assert "small" not in server.steps[-20 * 29 :]
+    assert server.steps[30:35] == ["small"] * 5  # once each has been tried
     assert len(server.steps) < 30 * (20 + 5)  # little of the work is done twice
+
+
+def test_a_modest_run_does_not_wait_for_room_behind_thirty_large_ones(server):
+    def arrive(step):
+        if step == 5:
+            holding = Request(held={"data": 9 * MB})
+            asked.append(server.ask("run", 3, megabytes=3, portable=True))
+            asked.append(server.ask("drawing", 2, holding, megabytes=1))
+
+    asked = []
+    jobs = [server.ask(n, 20, megabytes=5, then=arrive if n == 0 else id) for n in range(30)]
+    server.finish(*jobs)
+    assert server.finish(*asked) == ["run", "drawing"]
+    after = [index for index, name in enumerate(server.steps) if name == 0][5] + 1
+    assert server.steps[after : after + 5] == ["drawing"] * 2 + ["run"] * 3
 
 
 def a_quarter(_):
@@ -192,12 +236,11 @@ def endless(progress):
 def beside_a_busy_turn(work):
     """Ask for a portable job while another has the turn."""
     release, helper = threading.Event(), Helper()
-    shared = Turns(Cache(), helper)
+    shared = Turns(Cache(), [helper])
     with (
         shared.wanting("busy", lambda _: release.wait(60), Request()),
         shared.wanting("portable", work, Request(), portable=True) as job,
     ):
-        assert shared.helped is job or job.is_set_back
         release.set()
         assert job.done.wait(60)
     helper.stop()
@@ -209,7 +252,7 @@ def test_the_helper_process_trains_exactly_as_the_server_does(monkeypatch):
     settings = replace(SCENARIOS["noisy"].settings, max_epochs=20)
     data = replace(prepare(settings), to_features=None)
     job, here = beside_a_busy_turn(partial(trace, settings, data)), trace(settings, data)
-    assert not job.is_set_back
+    assert job.seconds == 0  # none of the server's own
     np.testing.assert_array_equal(job.result.value.val_loss, here.val_loss)
     np.testing.assert_array_equal(job.result.value.weights[-1][1], here.weights[-1][1])
 
@@ -277,7 +320,15 @@ def test_the_cache_is_bounded_and_small_results_do_not_evict_a_large_one():
     assert [run for run in range(50) if cache.get(run)] == list(range(25, 50))
 
 
-@pytest.mark.parametrize(("frames", "kept"), [(0, 80), (30, 50), (500, 40)])
+def test_a_classs_runs_do_not_evict_its_small_data_sets():
+    cache = Cache()
+    cache.put("data", Result(1, 60_000))
+    for run in range(100):
+        cache.put(run, Result(1, 3 * MB))
+    assert cache.get("data") and not cache.get(0)
+
+
+@pytest.mark.parametrize(("frames", "kept"), [(0, 70), (30, 50), (500, 40)])
 def test_the_players_frames_take_up_to_half_of_the_caches_limit(monkeypatch, frames, kept):
     monkeypatch.setattr(work, "results", Cache(limit=80 * MB))
     monkeypatch.setattr(internals, "published_bytes", lambda: frames * MB)
@@ -330,6 +381,12 @@ def test_no_link_gets_fewer_epochs_than_the_first_release_gave_it(rows, features
     released = max(1, min(int(12 / seconds), 6_100_000 // (features * classes) - 1))
     limit = budget.epoch_limit(Settings(batch_size=batch), sized(rows, features, classes))
     assert limit >= released
+
+
+@given(some.integers(0, 3), some.integers(2, 64), some.integers(1, 300), some.integers(2, 10))
+def test_the_weight_count_is_that_of_the_starting_weights(layers, width, features, classes):
+    settings, data = Settings(hidden_layers=layers, width=width), sized(9, features, classes)
+    assert weight_count(settings, data) == sum(map(np.size, starting_weights(settings, data)))
 
 
 def test_the_budget_counts_hidden_layers():

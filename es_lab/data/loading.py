@@ -6,6 +6,7 @@ from importlib import import_module
 import numpy as np
 
 from es_lab.data.dataset import Dataset, OwnData, Part, Table
+from es_lab.data.points import read_points
 from es_lab.errors import InputError
 from es_lab.settings import Settings, applies
 
@@ -21,6 +22,14 @@ def load(settings: Settings, own: OwnData = None) -> Dataset:
     if settings.wrong_labels and applies("wrong_labels", settings):
         return with_wrong_labels(dataset, settings.wrong_labels, settings.seed)
     return dataset
+
+
+def added_points(settings: Settings, classes: int, inputs: int) -> Part:
+    """The training points that the visitor has added, but for those of classes that are gone."""
+    listed = read_points(settings.points) if applies("points", settings) else []
+    used = [point for point in listed if point.label < classes]
+    x = np.reshape([point[:2] for point in used], (-1, inputs))
+    return Part(x, np.array([point.label for point in used], int))
 
 
 def with_wrong_labels(dataset: Dataset, share: float, seed: int) -> Dataset:

@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 
 from es_core.checks import Floats
 from es_lab.data.dataset import Dataset, Part
-from es_lab.data.points import read_points
+from es_lab.data.loading import added_points
 from es_lab.settings import Settings, applies
 
 TEST_POINTS = 2000
@@ -59,8 +59,7 @@ def shapes(settings: Settings) -> Dataset:
 
     sizes = settings.n_train, settings.n_val, TEST_POINTS
     train, val, test = (draw(stream, count) for stream, count in enumerate(sizes))
-    if added := [point for point in read_points(settings.points) if point.label < classes]:
-        x, y = [point[:2] for point in added], [point.label for point in added]
-        train = Part(np.vstack([train.x, x]), np.concatenate([train.y, y]))
+    added = added_points(settings, classes, inputs=2)
+    train = Part(np.vstack([train.x, added.x]), np.concatenate([train.y, added.y]))
     names = tuple(map(str, range(classes)))
-    return Dataset(train, val, test, names, ("x1", "x2"), sum(sizes) + len(added))
+    return Dataset(train, val, test, names, ("x1", "x2"), sum(sizes) + len(added.y))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from math import log
 from urllib.parse import urlencode
 
@@ -11,7 +10,7 @@ import numpy as np
 import es_core
 from es_core.checks import Floats
 from es_core.history import Progress
-from es_lab.experiment import diverged, evaluate, layer_sizes, sweep
+from es_lab.experiment import diverged, evaluate, sweep, weight_count
 from es_lab.features import Prepared
 from es_lab.settings import CONTROLS, Settings, applies, with_next_seed
 from es_lab.sharing.exports import as_csv
@@ -51,10 +50,7 @@ def seed_count(settings: Settings, data: Prepared) -> int:
 
 def rows_for(settings: Settings, data: Prepared, lrs: Sequence[float], progress: Progress) -> Rows:
     """One seed's runs. Each ends when the longest patience has stopped it."""
-    weights = sum(
-        (inputs + 1) * outputs for inputs, outputs in pairwise(layer_sizes(settings, data))
-    )
-    size = max(1, MOST_KEPT_WEIGHTS // (weights * (1 + settings.max_epochs)))
+    size = max(1, MOST_KEPT_WEIGHTS // (weight_count(settings, data) * (1 + settings.max_epochs)))
     rows: Rows = {}
     for first in range(0, len(lrs), size):
         group = lrs[first : first + size]

@@ -73,6 +73,14 @@ def short(value: float, colouring: str) -> str:
     return f"{value:.2f}" if value < 10 else f"{value:.0e}".replace("+0", "").replace("+", "")
 
 
+def first_look(survey: Survey, max_epochs: int) -> str:
+    """Runs that were cut short cannot tell what patience does."""
+    return (
+        f"**This is a first look.** These runs end at epoch {survey.settings.max_epochs:,}. "
+        f"Those of {max_epochs:,} epochs are on their way."
+    )
+
+
 def finding(survey: Survey) -> str:
     """What patience does at the rate that validation chooses."""
     row, _ = survey.choice

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from es_core.checks import Floats, Ints
+from es_core.history import Progress
 from es_lab.data import Part
 from es_lab.experiment import Experiment, fit, score
 from es_lab.features import fit_features
@@ -10,6 +11,7 @@ from es_lab.figures import style
 from es_lab.figures.style import Chart, axes, bars, best_mark, line, points
 from es_lab.lessons.model import Choice, Finding, Lesson
 from es_lab.lessons.sources import NESTED
+from es_lab.reporting import reporting
 from es_lab.scenarios import SCENARIOS
 from es_lab.wording import count, loss
 
@@ -40,13 +42,16 @@ def chosen_epochs(curves: Floats) -> int:
     return int(curves.mean(axis=0).argmin()) + 1
 
 
-def observe(run: Experiment) -> Finding:
+def observe(run: Experiment, progress: Progress | None = None) -> Finding:
     folds = splits(run, np.arange(len(run.data.train.y)), FOLDS)
     curves = fold_curves(run, folds)
     chosen = chosen_epochs(curves)
     retrained = score(run.settings, run.trajectory.weights[chosen], run.data.test).loss
     flattering = float(curves.min(axis=1).mean())
-    inner = [chosen_epochs(fold_curves(run, splits(run, train, FOLDS - 1))) for train, _ in folds]
+    inner = [
+        chosen_epochs(fold_curves(run, splits(run, train, FOLDS - 1)))
+        for train, _ in reporting(folds, progress)
+    ]
     fair = float(curves[range(FOLDS), np.array(inner) - 1].mean())
     text = (
         f"Stopped at their own best epochs, the folds report a loss of {loss(flattering)}. When "

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from es_core.history import Progress
 from es_lab.experiment import Experiment, run_experiment
 from es_lab.lessons.model import Choice, Finding, Lesson
 from es_lab.settings import Settings
@@ -12,7 +13,7 @@ def rise(run: Experiment) -> float:
     return float(val[-1] / val.min() - 1)
 
 
-def observe(run: Experiment) -> Finding:
+def observe(run: Experiment, _: Progress | None = None) -> Finding:
     train, val = run.trajectory.train_loss, run.trajectory.val_loss
     lowest = int(val.argmin())
     text = f"Training loss went from {loss(train[0])} to {loss(train[-1])}. Validation loss "

@@ -3,11 +3,13 @@ from functools import partial
 import numpy as np
 
 import es_core
+from es_core.history import Progress
 from es_lab.data import Part
 from es_lab.experiment import Experiment, evaluate
 from es_lab.figures.style import BLUE, RED, Chart, axes, bars
 from es_lab.lessons.model import Choice, Finding, Lesson
 from es_lab.lessons.pictures import points_in_plane
+from es_lab.reporting import reporting
 from es_lab.settings import Settings
 from es_lab.wording import loss
 
@@ -28,10 +30,10 @@ def mean_losses(run: Experiment, size: int) -> tuple[float, float]:
     return float(curves[range(sets), best].mean()), float(others[range(sets), best].mean())
 
 
-def observe(run: Experiment) -> Finding:
+def observe(run: Experiment, progress: Progress | None = None) -> Finding:
     chosen = run.settings.n_val
     sizes = sorted({*SIZES, chosen})
-    means = {size: mean_losses(run, size) for size in sizes}
+    means = {size: mean_losses(run, size) for size in reporting(sizes, progress)}
     val, test = means[chosen]
     text = (
         f"We dealt fresh points into {len(run.data.test.y) // chosen} validation sets of {chosen}, "

@@ -1,11 +1,13 @@
 import numpy as np
 
 from es_core.checks import Floats, Ints
+from es_core.history import Progress
 from es_lab.experiment import Experiment, fit, score
 from es_lab.figures import style
 from es_lab.figures.style import Chart, axis, best_mark, line
 from es_lab.lessons.model import Choice, Finding, Lesson
 from es_lab.lessons.sources import GOODFELLOW
+from es_lab.reporting import reporting
 from es_lab.settings import Settings
 from es_lab.wording import loss, table
 
@@ -60,10 +62,10 @@ def picture(run: Experiment) -> Chart:
     return paths_chart(run, title, "lr × epoch", trained_path(run))
 
 
-def against_weight_decay(run: Experiment) -> tuple[str, Chart]:
+def against_weight_decay(run: Experiment, progress: Progress | None) -> tuple[str, Chart]:
     """A whole run for each strength of weight decay, of which validation loss chooses one."""
     settings, val_losses, test_losses = run.settings, [], []
-    for decay in DECAYS:
+    for decay in reporting(DECAYS, progress):
         other = fit(settings, run.data, weight_decay=decay, patience=None, keep_weights=True)
         assert other.weights is not None
         val_losses.append(other.val_loss[-1])
@@ -95,8 +97,9 @@ def against_weight_decay(run: Experiment) -> tuple[str, Chart]:
     return text, Chart("Why not weight decay instead?", summary, traces, layout)
 
 
-def observe(run: Experiment) -> Finding:
+def observe(run: Experiment, progress: Progress | None = None) -> Finding:
     lr, best, epochs = run.settings.lr, run.best_epoch, sampled_epochs(run)
+    comparison, costs = against_weight_decay(run, progress)
     stopped = trained_path(run)
     shrunk = np.array([penalised(run, 1 / (lr * epoch)).ravel() for epoch in epochs])
     ours, theirs = stopped[epochs == best][0], shrunk[epochs == best][0]
@@ -109,7 +112,6 @@ def observe(run: Experiment) -> Finding:
         "as long. The match is exact only in special cases: it is derived for a bowl-shaped "
         "(quadratic) loss, weights that start at 0, and small steps."
     )
-    comparison, costs = against_weight_decay(run)
     training = paths_chart(run, "Training longer", "lr × epoch", stopped)
     weakening = paths_chart(run, "The same weights with less L2", "1 / alpha", shrunk)
     answer = "alike" if cosine > 0.95 else "unrelated" if cosine < 0.5 else None

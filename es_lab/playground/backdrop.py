@@ -11,13 +11,12 @@ from es_core import model
 from es_core.checks import Floats, Ints
 from es_core.weights import stacked_layers
 from es_lab.data import Part
-from es_lab.data.points import read_points
+from es_lab.data.loading import added_points
 from es_lab.data.words import opening_prompt, phrase_inputs
-from es_lab.experiment import Experiment
+from es_lab.experiment import Experiment, weight_count
 from es_lab.features import SAMPLE_ROWS, Prepared
 from es_lab.figures.style import CLASS_COLOURS, Spec, as_text, packed
 from es_lab.playground.plane import Plane, grid_on, plane_for
-from es_lab.settings import applies
 
 SHAPES = {  # a Plotly symbol for each class, and its sign in the key
     "circle": "●",
@@ -39,9 +38,17 @@ Focus = tuple[int, int] | str | None  # two inputs to slice along, or a phrase t
 
 
 @dataclass(frozen=True)
+class Probe:
+    """What a frame asks of the model."""
+
+    features: Floats  # the rows that go into it
+    answers: int = 0  # the likeliest classes of each row; with 0, the browser works them out
+
+
+@dataclass(frozen=True)
 class Backdrop:
     scene: Spec  # for the browser. Its "kind" is the data set's picture.
-    features: Floats  # the rows that go into the model
+    probe: Probe
 
 
 def backdrop_for(run: Experiment, focus: Focus = None) -> Backdrop:
@@ -53,29 +60,29 @@ def backdrop_for(run: Experiment, focus: Focus = None) -> Backdrop:
     return regions(run, focus if isinstance(focus, tuple) else None)
 
 
-def frames(run: Experiment, backdrop: Backdrop, epochs: Ints) -> Floats:
+def frames(run: Experiment, probe: Probe, epochs: Ints) -> Floats:
     """A row of numbers for each of these epochs. A large model's weights are copied in pieces."""
-    first_layer = run.data.train.x.shape[1] * max(run.settings.width, len(run.data.classes))
-    pieces = np.array_split(epochs, min(len(epochs), 1 + len(epochs) * first_layer // 500_000))
-    return np.vstack([some_frames(run, backdrop, piece) for piece in pieces])
+    weights = len(epochs) * weight_count(run.settings, run.data)
+    pieces = np.array_split(epochs, min(len(epochs), 1 + weights // 500_000))
+    return np.vstack([some_frames(run, probe, piece) for piece in pieces])
 
 
 @np.errstate(all="ignore")  # a diverged run's weights overflow
-def some_frames(run: Experiment, backdrop: Backdrop, epochs: Ints) -> Floats:
+def some_frames(run: Experiment, probe: Probe, epochs: Ints) -> Floats:
     layers = stacked_layers(run.trajectory.weights[epochs])
-    if backdrop.scene["kind"] == "regions":  # the weights, unit by unit: the browser applies them
-        first = np.tensordot(layers[0], backdrop.features, axes=(1, 1))
+    if not probe.answers:  # the weights, unit by unit: the browser applies them
+        first = np.tensordot(layers[0], probe.features, axes=(1, 1))
         parts = [first, *(layer.mT for layer in layers[1:])]
     else:  # each row's likeliest classes, and then their probabilities
-        shares = model.softmax(model.forward(layers, backdrop.features.T, run.settings.activation))
-        likeliest = np.argsort(-shares, axis=1, kind="stable")[:, : backdrop.scene["answers"]]
+        shares = model.softmax(model.forward(layers, probe.features.T, run.settings.activation))
+        likeliest = np.argsort(-shares, axis=1, kind="stable")[:, : probe.answers]
         parts = [likeliest.astype(float), np.take_along_axis(shares, likeliest, axis=1)]
     return np.hstack([part.reshape(len(epochs), -1) for part in parts], dtype="<f4")
 
 
 def digits(data: Prepared) -> Backdrop:
     pixels, labels = (column[:DIGITS_SHOWN] for column in data.sample.test)
-    scene = {
+    scene: Spec = {
         "kind": "digits",
         "classes": data.classes,
         "answers": 1,
@@ -83,25 +90,26 @@ def digits(data: Prepared) -> Backdrop:
         "labels": labels.tolist(),
         "note": f"{len(labels)} test digits, each with the model's answer. ✗ marks a wrong one.",
     }
-    return Backdrop(scene, data.test.x[:DIGITS_SHOWN])
+    return Backdrop(scene, Probe(data.test.x[:DIGITS_SHOWN].copy(), scene["answers"]))
 
 
 def words(run: Experiment, phrase: str | None) -> Backdrop:
     data, context = run.data, run.settings.context
     phrase = opening_prompt(data.sample, context) if phrase is None else phrase
-    scene = {
+    scene: Spec = {
         "kind": "words",
         "classes": data.classes,
         "answers": min(WORDS_SHOWN, len(data.classes)),
         "note": f"The likeliest words after “{phrase}”.",
     }
-    return Backdrop(scene, data.to_features(phrase_inputs(phrase, data.classes, context)))
+    features = data.to_features(phrase_inputs(phrase, data.classes, context))
+    return Backdrop(scene, Probe(features, scene["answers"]))
 
 
 def regions(run: Experiment, axes: tuple[int, int] | None) -> Backdrop:
-    """The features at the grid's nodes are the scene's basis @ the backdrop's features."""
+    """The features at the grid's nodes are the scene's basis @ the probe's features."""
     data, plane = run.data, plane_for(run.data, axes)
-    added = added_points(run)
+    added = added_points(run.settings, len(data.classes), len(data.sample.inputs))
     grid = grid_on(plane, np.vstack([data.sample.train.x, data.sample.val.x, added.x]), data)
     notes = [plane.note]
     if max(len(data.train.y), len(data.val.y)) > SAMPLE_ROWS:
@@ -121,14 +129,7 @@ def regions(run: Experiment, axes: tuple[int, int] | None) -> Backdrop:
         "b": grid.b.tolist(),
         "basis": packed(grid.basis, "f4"),
     }
-    return Backdrop(scene, grid.reduction)
-
-
-def added_points(run: Experiment) -> Part:
-    listed = read_points(run.settings.points) if applies("points", run.settings) else []
-    used = [point for point in listed if point.label < len(run.data.classes)]
-    x = np.reshape([point[:2] for point in used], (-1, len(run.data.sample.inputs)))
-    return Part(x, np.array([point.label for point in used], int))
+    return Backdrop(scene, Probe(grid.reduction))
 
 
 def points(data: Prepared, added: Part, plane: Plane) -> list[Spec]:

@@ -9,7 +9,7 @@ from es_core.checks import Ints
 from es_lab.experiment import Experiment
 from es_lab.figures import style
 from es_lab.figures.style import Spec, packed
-from es_lab.playground.backdrop import Backdrop, frames
+from es_lab.playground.backdrop import Probe, frames
 from es_lab.settings import CONTROLS, RULE, applies
 from es_lab.sharing.links import to_query
 
@@ -18,9 +18,7 @@ CURVES = ("train_loss", "val_loss", "train_accuracy", "val_accuracy", "weight_no
 FRAME_BUDGET = 600_000  # numbers in all the frames of a run: 2.4 MB
 
 
-def timeline(
-    run: Experiment, backdrop: Backdrop, publish: Callable[[bytes], str] | None = None
-) -> Spec:
+def timeline(run: Experiment, probe: Probe, publish: Callable[[bytes], str] | None = None) -> Spec:
     """The curves, what the rule did at each epoch, how each patience would end, and the frames.
 
     `publish` gives bytes a URL. With it, only the frames that the player opens on are included,
@@ -43,9 +41,9 @@ def timeline(
     }
     bests = [outcome.best_epoch for outcome in outcomes]
     opening = np.unique([0, *bests, run.stop_epoch or 0, settings.max_epochs])
-    opening_frames = frames(run, backdrop, opening)
+    opening_frames = frames(run, probe, opening)
     epochs = np.union1d(opening, frame_epochs(settings.max_epochs, opening_frames.shape[1]))
-    all_frames = frames(run, backdrop, epochs)
+    all_frames = frames(run, probe, epochs)
     if publish is None:
         return spec | {"frames": {"epochs": epochs.tolist(), "values": packed(all_frames, "f4")}}
     return spec | {

@@ -7,7 +7,7 @@ from es_core.history import Progress
 from es_core.rules.frameworks import RULES
 from es_lab.errors import InputError
 from es_lab.logs import Curve
-from es_lab.rules.reporting import reporting
+from es_lab.reporting import reporting
 
 
 @dataclass(frozen=True)

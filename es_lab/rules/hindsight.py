@@ -12,7 +12,7 @@ from es_core.history import Progress
 from es_core.rules.frameworks import PATIENCE_RULES
 from es_lab.errors import InputError
 from es_lab.logs import Curve
-from es_lab.rules.reporting import reporting
+from es_lab.reporting import reporting
 
 FLOAT32_PRECISION = 1e-6  # Keras and Lightning cannot tell apart losses that are this close
 

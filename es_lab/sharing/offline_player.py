@@ -24,7 +24,7 @@ def offline_player(run: Experiment, focus: Focus = None) -> str:
     backdrop = backdrop_for(run, focus)
     verdicts = (verdict(with_patience(run, patience)) for patience in PATIENCES)
     content = {
-        "run": timeline(run, backdrop),
+        "run": timeline(run, backdrop.probe),
         "scene": backdrop.scene,
         "sceneId": "only",
         "draggable": True,

@@ -19,7 +19,9 @@ export function createFrames({ frames, allFrames }, onFetched) {
     if (state !== "partial") return;
     state = "fetching";
     try {
-      const response = await fetch(new URL(allFrames.url, document.baseURI));
+      // The server does not gzip a range. These numbers would hardly shrink, at a high cost.
+      const whole = { headers: { Range: "bytes=0-" } };
+      const response = await fetch(new URL(allFrames.url, document.baseURI), whole);
       if (!response.ok) throw new Error(response.statusText);
       known = split(allFrames.epochs, new Float32Array(await response.arrayBuffer()));
       state = "complete";

@@ -1,5 +1,6 @@
 """A survey that grows: the page draws the seeds that are done, trains some more, and runs again."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from time import monotonic
@@ -12,10 +13,11 @@ from es_lab.explore.survey import RATES, Rows, Survey, rows_for, seed_count, wor
 from es_lab.settings import Settings, at_defaults, with_next_seed
 from es_ui.server.memory import size_of
 from es_ui.server.runs import prepared
-from es_ui.server.work import cached
+from es_ui.server.work import cached, current_request, results
 from es_ui.widgets import own_data
 
 PORTABLE_DATA = 2_000_000  # bytes that are quick to send to the helper process
+FIRST_LOOK_PART = 120  # of the epochs that the Playground allows: about a second, for all rates
 BEFORE_FIRST_MAP, BETWEEN_MAPS = 0.02, 0.7  # seconds after which no further seed is begun
 
 
@@ -34,11 +36,16 @@ def all_seeds(settings: Settings) -> int:
 
 
 def so_far(settings: Settings) -> Survey:
-    """The first seed, and whichever others are at hand."""
+    """The first seed, and whichever others are at hand. If it is slow, shorter runs come first."""
     key = at_defaults(settings, "patience"), own_data.key(settings)
     if st.session_state.get("survey key") != key:
         st.session_state.update({"survey key": key, "survey seeds": []})
     if not st.session_state["survey seeds"]:
+        epochs = max(1, budget.epoch_limit(settings, prepared(settings)) // FIRST_LOOK_PART)
+        is_at_hand = results.get(key_of(settings, RATES[settings.optimizer]))
+        if 3 * epochs <= settings.max_epochs and not is_at_hand:
+            short = replace(settings, max_epochs=epochs)
+            return Survey(short, (seed_rows(short, 0),))
         add_seeds(settings, BEFORE_FIRST_MAP)
     return Survey(settings, tuple(st.session_state["survey seeds"]))
 
@@ -46,6 +53,7 @@ def so_far(settings: Settings) -> Survey:
 def sharpen(settings: Settings) -> None:
     """Call this last: it runs the page again if there are more seeds to show."""
     if len(st.session_state["survey seeds"]) < all_seeds(settings):
+        current_request().is_answered = True
         add_seeds(settings, BETWEEN_MAPS)
         st.rerun()
 
@@ -71,6 +79,9 @@ def seed_rows(settings: Settings, index: int) -> Rows:
 
 def swept(settings: Settings, lrs: tuple[float, ...]) -> Rows:
     data = prepared(settings).without_feature_map()
-    key = "survey", at_defaults(settings, "lr", "patience"), lrs, own_data.key(settings)
     job = partial(rows_for, settings, data, lrs)
-    return cached(key, "Training", job, portable=size_of(data) < PORTABLE_DATA)
+    return cached(key_of(settings, lrs), "Training", job, portable=size_of(data) < PORTABLE_DATA)
+
+
+def key_of(settings: Settings, lrs: tuple[float, ...]) -> Hashable:
+    return "survey", at_defaults(settings, "lr", "patience"), lrs, own_data.key(settings)

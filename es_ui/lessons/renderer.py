@@ -97,7 +97,7 @@ def result(lesson: Lesson, settings: Settings, prediction: str) -> None:
 
 def observed(lesson: Lesson, settings: Settings) -> tuple[Experiment, Finding]:
     run = runs.experiment(settings)
-    return run, cached((slot(lesson), settings), "Running", lambda _: lesson.observe(run))
+    return run, cached((slot(lesson), settings), "Running", partial(lesson.observe, run))
 
 
 def play(lesson: Lesson, settings: Settings) -> Settings | None:

@@ -1,5 +1,6 @@
 """The results that all sessions share, within a limit in bytes."""
 
+from bisect import bisect
 from collections.abc import Hashable
 from operator import attrgetter
 from threading import Lock
@@ -8,8 +9,9 @@ from typing import Any, NamedTuple
 from cachetools import TTLCache
 
 LIMIT = 210_000_000  # three of the largest data sets, each with a run
-LARGE = 8_000_000  # such results are kept apart, or a class's many runs would push them out
-LEAST_FOR_SMALL, MOST_FOR_SMALL = 25_000_000, 80_000_000
+# Tiny and large results are kept apart, or a class's many runs would push them out.
+TINY, LARGE = 250_000, 8_000_000
+MOST_FOR_TINY, LEAST_FOR_SMALL, MOST_FOR_SMALL = 10_000_000, 15_000_000, 70_000_000
 
 
 class Result(NamedTuple):
@@ -20,20 +22,23 @@ class Result(NamedTuple):
 class Cache:
     def __init__(self, limit: int = LIMIT) -> None:
         self.limit, size = limit, attrgetter("size")
+        most_for_large = limit - MOST_FOR_TINY - LEAST_FOR_SMALL
+        self.tiny: TTLCache = TTLCache(MOST_FOR_TINY, ttl=30 * 60, getsizeof=size)
         self.small: TTLCache = TTLCache(MOST_FOR_SMALL, ttl=30 * 60, getsizeof=size)
-        self.large: TTLCache = TTLCache(limit - LEAST_FOR_SMALL, ttl=10 * 60, getsizeof=size)
+        self.large: TTLCache = TTLCache(most_for_large, ttl=10 * 60, getsizeof=size)
+        self.parts = self.tiny, self.small, self.large
         self.set_aside = 0  # bytes of the limit that are in use outside the cache
         self.lock = Lock()
 
     def size(self) -> int:
-        return int(self.small.currsize + self.large.currsize)
+        return int(sum(part.currsize for part in self.parts))
 
     def get(self, key: Hashable) -> Result | None:
         with self.lock:
-            return self.small.get(key) or self.large.get(key)
+            return self.tiny.get(key) or self.small.get(key) or self.large.get(key)
 
     def put(self, key: Hashable, result: Result) -> None:
-        part = self.large if result.size > LARGE else self.small
+        part = self.parts[bisect([TINY, LARGE], result.size)]
         if result.size <= part.maxsize:
             with self.lock:
                 part[key] = result
@@ -53,12 +58,12 @@ class Cache:
 
     def expire(self) -> None:
         with self.lock:
-            self.small.expire()
-            self.large.expire()
+            for part in self.parts:
+                part.expire()
 
     def forget(self, name: str) -> None:
         """Drop every result whose key mentions `name`."""
         with self.lock:
-            for part in self.small, self.large:
+            for part in self.parts:
                 for key in [key for key in part if name in repr(key)]:
                     part.pop(key, None)

@@ -1,4 +1,4 @@
-"""A second process, so that a busy server can train on a second core. Python's threads share one.
+"""Another process, so that a busy server can train on another core. Python's threads share one.
 
 It has no queue. It takes a call if it is idle, and otherwise the job runs in its own turns.
 """
@@ -48,7 +48,7 @@ def start() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,  # Ctrl-C is for the server, whose end closes the pipe
+        process_group=0,  # Ctrl-C is for the server, whose end closes the pipe
         pipesize=2**20,
     )
 
@@ -72,6 +72,8 @@ def answer_calls() -> None:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)  # the server, which draws every page, goes first
     try:
         answer_calls()
     except BrokenPipeError:  # the server has ended, and an ordinary exit would flush the pipe again

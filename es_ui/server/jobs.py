@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from math import sqrt
 from threading import Condition, Event
 from time import monotonic
 from typing import Any
@@ -10,7 +9,9 @@ from typing import Any
 from es_core.history import Progress
 from es_ui.server.cache import Result
 
-FIRST_ROUND = 0.08  # seconds of work; see Request.rank
+TRIAL = 0.02  # seconds of work, after which a job's pace tells its length
+SHORT = 0.1  # jobs with less left, and those not yet tried, are served as they came
+SMALL = 6_000_000  # bytes that any job or result may hold
 KEPT_UNWANTED = 2.0  # seconds for which a job is only paused, in case the next rerun wants it too
 
 
@@ -19,14 +20,12 @@ class Request:
     """All the work for one action of one visitor. It may be many jobs."""
 
     began: float = field(default_factory=monotonic)
-    seconds: float = 0.0
     has_large_file: bool = False  # whose jobs can need many times its size before they report
     held: dict[Hashable, int] = field(default_factory=dict)  # the size of each result so far
+    is_answered: bool = False  # the visitor has a result to look at, and the rest only refines it
 
-    def rank(self) -> tuple[int, float]:
-        """Lowest goes first. Rounds grow longer, and within one it is first come, first served:
-        strictly equal shares would leave every job half done until the end."""
-        return int(sqrt(self.seconds / FIRST_ROUND)), self.began
+    def large_held(self) -> int:
+        return sum(size for size in self.held.values() if size > SMALL)
 
 
 @dataclass(eq=False)
@@ -40,6 +39,8 @@ class Job:
     result: Result | None = None
     error: BaseException | None = None
     share: float = 0.0
+    seconds: float = 0.0  # of the processor, since it last started
+    length: float = 0.0  # its seconds in all, at the pace that it has reported
     grown: int = 0  # what the server's memory has grown by in this job's turns
     is_started: bool = False
     is_set_back: bool = False
@@ -48,6 +49,23 @@ class Job:
     turn_began: float = 0.0
     seconds_before: float = 0.0
     memory_before: int = 0
+
+    def by_age(self) -> tuple[bool, float]:
+        """A place in the line of first come, first served."""
+        return min((request.is_answered, request.began) for request in self.waiting)
+
+    def by_work_left(self) -> tuple[bool, float, float]:
+        """A place in the line of shortest first. Equal shares would leave every job half done."""
+        is_answered, began = self.by_age()
+        return is_answered, max(self.length - self.seconds, SHORT), began
+
+    def charge(self, seconds: float) -> None:
+        self.seconds += seconds
+        if self.seconds > TRIAL:  # without a share, it is taken to be half done
+            self.length = self.seconds / (self.share or 0.5)
+
+    def can_move(self) -> bool:
+        return self.is_portable and bool(self.waiting) and self.seconds < 2 * TRIAL
 
     def waits_for_room(self) -> bool:
         return self.is_set_back and not self.is_started
@@ -59,6 +77,5 @@ class Job:
         return not self.waiting and monotonic() > self.unwanted_since + KEPT_UNWANTED
 
     def size(self) -> int:
-        """With what its page holds while it waits."""
-        held = (sum(request.held.values()) for request in self.waiting)
-        return self.grown + max(held, default=0)
+        """With the large results that its page holds while it waits."""
+        return self.grown + max((request.large_held() for request in self.waiting), default=0)

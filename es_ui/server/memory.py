@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
@@ -40,6 +41,16 @@ def _process() -> psutil.Process:
 
 def in_use() -> int:
     return _process().memory_info().rss
+
+
+def in_use_with_helpers(server: psutil.Process | None = None) -> int:
+    server = server or _process()
+    total = server.memory_info().rss
+    for child in server.children():
+        with suppress(psutil.NoSuchProcess):
+            # Until it has started, a child shows its parent's memory as its own.
+            total += child.memory_info().rss if child.cmdline() != server.cmdline() else 0
+    return total
 
 
 def size_of(value: Any) -> int:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from es_lab import budget
 from es_lab.data import OwnData
-from es_lab.experiment import Experiment, decide, starting_weights, trace
+from es_lab.experiment import Experiment, decide, trace, weight_count
 from es_lab.features import Prepared, prepare
 from es_lab.settings import NETWORK, RULE, TRAINING, Settings, at_defaults
 from es_ui.server.memory import size_of
@@ -54,7 +54,7 @@ def _experiment(settings: Settings, key: Hashable, own: Callable[[], OwnData]) -
     epochs = min(settings.max_epochs, budget.epoch_limit(settings, data))
     settings = replace(settings, max_epochs=epochs)
     needed = replace(data.without_feature_map(), test=data.val)  # training needs no test set
-    size = size_of(needed) + epochs * size_of(starting_weights(settings, data))
+    size = size_of(needed) + 8 * epochs * weight_count(settings, data)
     trajectory = cached(
         ("run", at_defaults(settings, *RULE), key),
         "Training",

@@ -1,17 +1,19 @@
 """Jobs take turns, and no one has to guess how long a job is or how much memory it needs.
 
 Threads that run NumPy at once mostly fight over the interpreter, so one job runs at a time. When
-it reports its progress, it may have to give way to a visitor who has had less of the processor.
+it reports its progress, its pace tells how much is left, and it gives way to any job with less.
 
 Half-done jobs hold memory. Of the large ones, the first in line may grow freely, and the rest
 share ROOM. One that does not fit is set back: it starts again when it is first in line.
 
-While others wait, a portable job may run in the helper process, which needs no turn.
+While others wait, portable jobs also go to the helper processes, oldest first, so that a stream of
+short jobs cannot starve a longer one.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
+from functools import partial
 from threading import Condition, Lock, Thread
 from time import monotonic, thread_time
 from typing import Any
@@ -21,11 +23,11 @@ from es_lab.errors import InputError
 from es_ui.server import memory
 from es_ui.server.cache import Cache, Result
 from es_ui.server.helper import Helper
-from es_ui.server.jobs import KEPT_UNWANTED, Job, Request
+from es_ui.server.jobs import KEPT_UNWANTED, SMALL, Job, Request
 
-SLICE = 0.02  # seconds between two looks at who is next
+SLICE = 0.01  # seconds between two looks at who is next
 OVERDUE = 0.1  # a job that has not reported for this long gets a second one beside it
-SMALL, ROOM = 6_000_000, 60_000_000  # bytes
+ROOM = 60_000_000  # bytes
 MOST_BEFORE_A_FILE = 500_000_000  # with what the largest then needs, under a host's 690 MB
 
 
@@ -34,9 +36,9 @@ class Interrupted(BaseException):
 
 
 class Turns:
-    def __init__(self, cache: Cache, helper: Helper | None = None) -> None:
-        self.cache, self.helper = cache, helper
-        self.helped: Job | None = None
+    def __init__(self, cache: Cache, helpers: Sequence[Helper] = ()) -> None:
+        self.cache, self.idle_helpers = cache, list(helpers)
+        self.helped: list[Job] = []
         self.lock = Lock()
         self.jobs: dict[Hashable, Job] = {}
         self.running: list[Job] = []
@@ -71,14 +73,17 @@ class Turns:
     def look_again(self) -> None:
         """For those who wait to call now and then, since a running job may never report."""
         with self.lock:
-            self._give_turn()
+            if self._is_overdue():
+                self._give_turn()
+
+    def _is_overdue(self) -> bool:
+        return len(self.running) == 1 and monotonic() > self.running[0].turn_began + OVERDUE
 
     def _give_turn(self) -> None:
         ready = self._ready()
-        overdue = len(self.running) == 1 and monotonic() > self.running[0].turn_began + OVERDUE
         if any(job.has_large_file() for job in self.running):  # two would not fit in memory
             ready = [job for job in ready if not job.has_large_file()]
-        if ready and (overdue or not self.running):
+        if ready and (self._is_overdue() or not self.running):
             job = ready.pop(0)
             job.turn_began = monotonic()
             self.running.append(job)
@@ -87,18 +92,18 @@ class Turns:
             else:
                 self._start(job, self._run)
         portable = [job for job in ready if job.is_portable and not job.is_started]
-        if portable and self.helper and not self.helped:
-            self.helped = portable[0]
-            self._start(self.helped, self._run_in_helper)
+        for job in sorted(portable, key=Job.by_age)[: len(self.idle_helpers)]:
+            self.helped.append(job)
+            self._start(job, partial(self._run_in_helper, self.idle_helpers.pop()))
 
     def _ready(self) -> list[Job]:
-        """The jobs that wait for a turn, the most deserving first."""
-        busy = [*self.running, self.helped]
+        """The jobs that wait for a turn, the shortest first."""
+        busy = [*self.running, *self.helped]
         ready = [job for job in self.jobs.values() if job.waiting and job not in busy]
         if any(job.waits_for_room() for job in ready):
             first = self._line()[0]
             ready = [job for job in ready if job is first or not job.waits_for_room()]
-        return sorted(ready, key=lambda job: min(request.rank() for request in job.waiting))
+        return sorted(ready, key=Job.by_work_left)
 
     def _start(self, job: Job, run: Callable[[Job], None]) -> None:
         job.is_started = True
@@ -111,7 +116,7 @@ class Turns:
         return sorted(large, key=lambda job: min(request.began for request in job.waiting))
 
     def _fits(self, job: Job) -> bool:
-        if job.size() <= SMALL:
+        if job.grown <= SMALL or job.is_portable:  # setting it back would free little
             return True
         if not job.waiting:
             return False
@@ -146,23 +151,24 @@ class Turns:
 
     def _make_room_for_a_file(self) -> None:
         """Reading one takes much memory at once, with no report on which to set the job back."""
-        if (excess := memory.in_use() - MOST_BEFORE_A_FILE) > 0:
+        if (excess := memory.in_use_with_helpers() - MOST_BEFORE_A_FILE) > 0:
             self.cache.leave_room(self.cache.limit - self.cache.size() + excess)
             memory.release()
 
-    def _run_in_helper(self, job: Job) -> None:
+    def _run_in_helper(self, helper: Helper, job: Job) -> None:
         def report(share: float) -> None:
             job.share = share
             if job.is_abandoned():
                 raise Interrupted
 
-        assert self.helper
         result = None
         # If the helper fails or is killed, the job runs here, where any error of its own shows.
         with suppress(Interrupted, Exception):
-            result = measured(self.helper.call(job.work, report))
+            result = measured(helper.call(job.work, report))
         with self.lock:
-            self.helped, job.is_portable = None, False
+            job.is_portable = result is not None
+            self.helped.remove(job)
+            self.idle_helpers.append(helper)
             self._end(job, result)
 
     def _give_way(self, job: Job) -> None:
@@ -171,10 +177,13 @@ class Turns:
             job.grown = max(0, job.grown + now_in_use - job.memory_before)
             self._charge(job)
             if not self._fits(job):
+                job.is_set_back = True
                 raise Interrupted
             self.cache.leave_room(sum(other.grown for other in self.jobs.values()))
             self.running.remove(job)
             self._give_turn()
+            if job.can_move() and job not in self.running:
+                raise Interrupted  # little is lost, and a helper may be free before its next turn
             while job not in self.running:
                 if job.is_abandoned():
                     raise Interrupted
@@ -184,8 +193,7 @@ class Turns:
 
     def _charge(self, job: Job) -> None:
         now = thread_time()
-        for request in job.waiting:
-            request.seconds += (now - job.seconds_before) / len(job.waiting)
+        job.charge(now - job.seconds_before)
         job.seconds_before = now
 
     def _end(self, job: Job, result: Result | None) -> None:
@@ -193,11 +201,13 @@ class Turns:
         if result and (self._fits(job) or not job.waiting):
             job.result = result
             self.cache.put(job.key, result)
+        elif result:
+            job.is_set_back = True
         if job.result or job.error or not job.waiting:
             del self.jobs[job.key]
             job.done.set()
         else:
-            job.grown, job.share, job.is_started, job.is_set_back = 0, 0.0, False, True
+            job.grown, job.share, job.seconds, job.is_started = 0, 0.0, 0.0, False
         self._give_turn()
 
 

@@ -18,11 +18,13 @@ from es_ui.server.turns import Turns
 
 T = TypeVar("T")
 
+HELPERS = 2  # processes; a free host has two cores at most
 LOOK_EVERY = 0.05  # seconds
+MOST_LOOKS = 60  # in a second, by all who wait
 SILENT_SECONDS = 0.5  # a progress bar for less would only flicker
 
 results = Cache()
-_turns = Turns(results, Helper())
+_turns = Turns(results, [Helper() for _ in range(HELPERS)])
 _script = threading.local()  # Streamlit starts a thread when a visitor acts, and ends it when done
 
 
@@ -51,15 +53,17 @@ def cached(key: Hashable, label: str, job: Callable[[Progress], T], portable: bo
 
 
 def _wait_for(job: Job, label: str) -> Result:
-    bar, next_drawing = None, monotonic() + SILENT_SECONDS
-    while not job.done.wait(LOOK_EVERY):
+    bar, shown, next_drawing = None, None, monotonic() + SILENT_SECONDS
+    # The longer the queue, the less often each looks, or looking would take the time of the work.
+    while not job.done.wait(max(LOOK_EVERY, len(_turns.jobs) / MOST_LOOKS)):
         _turns.look_again()
         if not internals.is_in_a_page():  # but in a download
             continue
         _end_if_outdated()
-        if monotonic() > next_drawing:
-            bar, next_drawing = bar or st.empty(), monotonic() + SILENT_SECONDS
-            bar.progress(min(job.share, 1.0), f"{_doing(job, label)}…")
+        news = min(job.share, 1.0), f"{_doing(job, label)}…"
+        if news != shown and monotonic() > next_drawing:
+            bar, shown, next_drawing = bar or st.empty(), news, monotonic() + SILENT_SECONDS
+            bar.progress(*news)
     if bar:
         bar.empty()
     if job.error:

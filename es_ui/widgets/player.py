@@ -8,6 +8,7 @@ import streamlit as st
 
 from es_lab.data.points import COORDINATE, MOST_POINTS, Point, points_text, read_points
 from es_lab.experiment import Experiment
+from es_lab.figures.style import Spec
 from es_lab.playground.backdrop import Focus, backdrop_for
 from es_lab.playground.timeline import timeline
 from es_ui.server import internals, runs
@@ -34,21 +35,18 @@ def player(
       "compact"      True for less height
     """
     scene_key = "backdrop", runs.data_key(run.settings), focus
-    backdrop = cached(scene_key, "Drawing", lambda _: backdrop_for(run, focus))
     scene_id = str(hash(repr(scene_key)))
-    content = {
-        "run": timeline(run, backdrop, partial(internals.publish, key)),
-        "sceneId": scene_id,
-        "start": start,
-        "draggable": on_patience is not None,
-    }
+    content: Spec = {"sceneId": scene_id, "start": start, "draggable": on_patience is not None}
+    # The scene is large and seldom changes, so it goes once. The browser says if it has lost it.
+    sent = f"{key}.scene"
+    sent_id, probe = st.session_state.get(sent, (None, None))
+    if key not in st.session_state or sent_id != scene_id:
+        backdrop = cached(scene_key, "Drawing", lambda _: backdrop_for(run, focus))
+        content["scene"], probe = backdrop.scene, backdrop.probe
+    content["run"] = timeline(run, probe, partial(internals.publish, key))
     if on_points:
         added = read_points(run.settings.points)
         content["adding"] = {"points": added, "most": MOST_POINTS, "reach": COORDINATE.high}
-    # The scene is large and seldom changes, so it goes once. The browser says if it has lost it.
-    sent = f"{key}.scene"
-    if key not in st.session_state or st.session_state.get(sent) != scene_id:
-        content["scene"] = backdrop.scene
 
     def dragged() -> None:
         if on_patience and (patience := st.session_state[key].patience):
@@ -59,8 +57,8 @@ def player(
             on_points(points_text(Point(*point) for point in points))
 
     def lost() -> None:
-        st.session_state[sent] = None
+        st.session_state.pop(sent, None)
 
     events = {"patience": dragged, "points": pointed, "lost": lost}
     view("player", content, key, **{f"on_{name}_change": call for name, call in events.items()})
-    st.session_state[sent] = scene_id
+    st.session_state[sent] = scene_id, probe
