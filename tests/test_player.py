@@ -482,6 +482,6 @@ def test_the_offline_player_fits_its_frame_and_its_sentence_follows_the_handle(v
 def test_the_server_spends_no_time_compressing_frames(visit):
     page = visit()
     with page.expect_response("**/media/**") as fetched:
-        page.reload()
+        page.get_by_role("button", name="Increment").click()  # the seed, and so a new scene
     assert fetched.value.ok and "content-encoding" not in fetched.value.headers
     assert len(fetched.value.body()) % (501 * 3 * 4) == 0  # epochs, classes, bytes

@@ -23,7 +23,7 @@ from es_lab.experiment import run_experiment, starting_weights, trace, weight_co
 from es_lab.features import prepare
 from es_lab.scenarios import SCENARIOS
 from es_lab.settings import Settings
-from es_ui.server import internals, memory, process, turns, work
+from es_ui.server import internals, memory, process, room, turns, work
 from es_ui.server.cache import Cache, Result
 from es_ui.server.helper import Helper, send, start
 from es_ui.server.jobs import Request
@@ -66,9 +66,9 @@ class Server:
 
         return run
 
-    def ask(self, name, steps, request=None, visitor=None, portable=False, **options):
+    def ask(self, name, steps, request=None, visitor=None, portable=False, file_size=0, **options):
         job = self.job(name, steps, **options)
-        wanting = self.turns.wanting(name, job, request or Request(), portable)
+        wanting = self.turns.wanting(name, job, request or Request(), portable, file_size)
         return (visitor or self.visitors).enter_context(wanting)
 
     def finish(self, *jobs):
@@ -175,11 +175,12 @@ def test_a_job_that_never_reports_does_not_hold_up_the_others(server):
     server.finish(silent)
 
 
-def test_two_large_files_are_never_worked_on_at_once(server):
+def test_two_large_files_are_never_read_at_once(server):
     release = threading.Event()
-    jobs = [server.ask(name, 1, then=lambda _: release.wait(30)) for name in ("one", "other")]
-    for job in jobs:
-        job.waiting[0].has_large_file = True
+    jobs = [
+        server.ask(name, 1, file_size=2 * MB, then=lambda _: release.wait(30))
+        for name in ("one", "other")
+    ]
     small = server.ask("small", 1)
     server.now += 2 * turns.OVERDUE
     server.turns.look_again()
@@ -188,15 +189,31 @@ def test_two_large_files_are_never_worked_on_at_once(server):
     assert server.finish(*jobs) == ["one", "other"]
 
 
+def test_a_large_file_is_not_read_while_older_jobs_hold_much_memory(server):
+    def holding():
+        return Request(held={"data": 20 * MB})
+
+    first, second = server.ask("first", 20, holding()), server.ask("second", 30, holding())
+    server.finish(first, second, server.ask("third", 1, file_size=2 * MB))
+    assert server.steps == ["first", "second", *["first"] * 19, "third", *["second"] * 29]
+
+
 def test_old_results_give_way_to_a_large_file_when_memory_is_short(server):
     cache = server.turns.cache
     for table in range(3):
         cache.put(table, Result(1, 40 * MB))
-    server.memory = turns.MOST_BEFORE_A_FILE + 50 * MB
+    server.memory = room.MOST_BEFORE_A_FILE + 50 * MB
     server.open.set()
-    with server.turns.wanting("file", lambda _: 1, Request(has_large_file=True)) as job:
-        assert job.done.wait(30)
-    assert [table for table in range(3) if cache.get(table)] == [2]
+
+    def read(_):
+        assert [table for table in range(3) if cache.get(table)] == [2]
+        cache.put(3, Result(1, 40 * MB))  # others cannot fill the room again
+        return [table for table in range(4) if cache.get(table)]
+
+    with server.turns.wanting("file", read, Request(), file_size=2 * MB) as job:
+        assert server.finish(job) == [[3]]
+    cache.put(4, Result(1, 40 * MB))
+    assert cache.get(3) and cache.get(4)
 
 
 def test_thirty_large_jobs_all_finish_within_the_room_and_a_small_one_passes_them(server):
@@ -204,7 +221,7 @@ def test_thirty_large_jobs_all_finish_within_the_room_and_a_small_one_passes_the
     small = server.ask("small", 5)
     assert server.finish(*jobs, small) == [*range(30), "small"]
     # One whole job, the room, and what any job may hold. Unchecked they would take 3,000 MB.
-    assert server.peak <= 100 * MB + turns.ROOM + 30 * turns.SMALL
+    assert server.peak <= 100 * MB + room.ROOM + 30 * turns.SMALL
     assert server.steps[30:35] == ["small"] * 5  # once each has been tried
     assert len(server.steps) < 30 * (20 + 5)  # little of the work is done twice
 
@@ -320,11 +337,12 @@ def test_the_cache_is_bounded_and_small_results_do_not_evict_a_large_one():
     assert [run for run in range(50) if cache.get(run)] == list(range(25, 50))
 
 
-def test_a_classs_runs_do_not_evict_its_small_data_sets():
+@pytest.mark.parametrize("result", [Result(1, 60_000), Result(1, MB, seconds=2)])
+def test_a_classs_runs_do_not_evict_what_is_tiny_or_was_slow_to_make(result):
     cache = Cache()
-    cache.put("data", Result(1, 60_000))
+    cache.put("data", result)
     for run in range(100):
-        cache.put(run, Result(1, 3 * MB))
+        cache.put(run, Result(1, MB, seconds=0.1))
     assert cache.get("data") and not cache.get(0)
 
 

@@ -33,6 +33,7 @@ def from_log() -> Runs | None:
         ("logs", *ids),
         "Reading the log",
         lambda _: logs.read_logs((file.name, file.data) for file in files),
+        file_size=sum(file.size for file in files),
     )
     return corrected(read, ids)
 

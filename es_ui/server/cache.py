@@ -11,12 +11,14 @@ from cachetools import TTLCache
 LIMIT = 210_000_000  # three of the largest data sets, each with a run
 # Tiny and large results are kept apart, or a class's many runs would push them out.
 TINY, LARGE = 250_000, 8_000_000
+WORTH_OF_A_SECOND = 1_000_000  # what was slow to make counts as tiny up to a larger size
 MOST_FOR_TINY, LEAST_FOR_SMALL, MOST_FOR_SMALL = 10_000_000, 15_000_000, 70_000_000
 
 
 class Result(NamedTuple):
     value: Any
     size: int
+    seconds: float = 0.0  # that it took
 
 
 class Cache:
@@ -28,6 +30,7 @@ class Cache:
         self.large: TTLCache = TTLCache(most_for_large, ttl=10 * 60, getsizeof=size)
         self.parts = self.tiny, self.small, self.large
         self.set_aside = 0  # bytes of the limit that are in use outside the cache
+        self.lent = 0  # the same, for the length of one job
         self.lock = Lock()
 
     def size(self) -> int:
@@ -38,7 +41,8 @@ class Cache:
             return self.tiny.get(key) or self.small.get(key) or self.large.get(key)
 
     def put(self, key: Hashable, result: Result) -> None:
-        part = self.parts[bisect([TINY, LARGE], result.size)]
+        tiny = min(TINY + WORTH_OF_A_SECOND * result.seconds, MOST_FOR_TINY / 4)
+        part = self.parts[bisect([tiny, LARGE], result.size)]
         if result.size <= part.maxsize:
             with self.lock:
                 part[key] = result
@@ -46,7 +50,7 @@ class Cache:
 
     def leave_room(self, size: int) -> None:
         """Drop the results used longest ago, until `size` more bytes fit within the limit."""
-        room = self.limit - min(self.set_aside, self.limit // 2) - size
+        room = self.limit - min(self.set_aside, self.limit // 2) - self.lent - size
         with self.lock:
             while self.size() > room:
                 if self.small.currsize > LEAST_FOR_SMALL:

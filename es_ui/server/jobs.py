@@ -20,7 +20,6 @@ class Request:
     """All the work for one action of one visitor. It may be many jobs."""
 
     began: float = field(default_factory=monotonic)
-    has_large_file: bool = False  # whose jobs can need many times its size before they report
     held: dict[Hashable, int] = field(default_factory=dict)  # the size of each result so far
     is_answered: bool = False  # the visitor has a result to look at, and the rest only refines it
 
@@ -34,6 +33,7 @@ class Job:
     work: Callable[[Progress], Any]
     turn: Condition
     is_portable: bool
+    reads_large_file: bool
     waiting: list[Request] = field(default_factory=list)
     done: Event = field(default_factory=Event)
     result: Result | None = None
@@ -49,6 +49,9 @@ class Job:
     turn_began: float = 0.0
     seconds_before: float = 0.0
     memory_before: int = 0
+
+    def began(self) -> float:
+        return min(request.began for request in self.waiting)
 
     def by_age(self) -> tuple[bool, float]:
         """A place in the line of first come, first served."""
@@ -69,9 +72,6 @@ class Job:
 
     def waits_for_room(self) -> bool:
         return self.is_set_back and not self.is_started
-
-    def has_large_file(self) -> bool:
-        return any(request.has_large_file for request in self.waiting)
 
     def is_abandoned(self) -> bool:
         return not self.waiting and monotonic() > self.unwanted_since + KEPT_UNWANTED

@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import sys
 from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cache
@@ -32,6 +33,10 @@ def release() -> None:
     """Hand freed memory back to the system."""
     if glibc := _glibc():
         glibc.malloc_trim(0)
+    if "pyarrow" in sys.modules:  # it has a heap of its own
+        import pyarrow
+
+        pyarrow.default_memory_pool().release_unused()
 
 
 @cache

@@ -21,7 +21,6 @@ def set_up() -> None:
     # the environment; the call is for NumPy's, which has loaded already.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", OMP_NUM_THREADS="1")
     threadpool_limits(1, "blas")
-    os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # Arrow's own pool keeps what it frees
     memory.tune_allocator()
     Thread(target=_keep_tidy, daemon=True).start()
 

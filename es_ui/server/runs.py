@@ -7,7 +7,6 @@ from functools import partial
 import streamlit as st
 
 from es_lab import budget
-from es_lab.data import OwnData
 from es_lab.experiment import Experiment, decide, trace, weight_count
 from es_lab.features import Prepared, prepare
 from es_lab.settings import NETWORK, RULE, TRAINING, Settings, at_defaults
@@ -23,7 +22,7 @@ def data_key(settings: Settings) -> Hashable:
 
 
 def prepared(settings: Settings) -> Prepared:
-    return _prepared(settings, data_key(settings), own_data.loader(settings))
+    return _preparing(settings)()
 
 
 def experiment(settings: Settings) -> Experiment:
@@ -42,15 +41,20 @@ def later(settings: Settings) -> Callable[[], Experiment]:
 
     A button that held the run itself would keep it in memory, beyond the cache's limit.
     """
-    return partial(_experiment, settings, data_key(settings), own_data.loader(settings))
+    return partial(_experiment, settings, data_key(settings), _preparing(settings))
 
 
-def _prepared(settings: Settings, key: Hashable, own: Callable[[], OwnData]) -> Prepared:
-    return cached(("data", key), "Preparing the data", lambda _: prepare(settings, own()))
+def _preparing(settings: Settings) -> Callable[[], Prepared]:
+    """All that it needs of the session is looked up now."""
+    key = "data", data_key(settings)
+    own, size = own_data.loader(settings), own_data.file_size(settings)
+    return lambda: cached(
+        key, "Preparing the data", lambda _: prepare(settings, own()), file_size=size
+    )
 
 
-def _experiment(settings: Settings, key: Hashable, own: Callable[[], OwnData]) -> Experiment:
-    data = _prepared(settings, key, own)
+def _experiment(settings: Settings, key: Hashable, get_data: Callable[[], Prepared]) -> Experiment:
+    data = get_data()
     epochs = min(settings.max_epochs, budget.epoch_limit(settings, data))
     settings = replace(settings, max_epochs=epochs)
     needed = replace(data.without_feature_map(), test=data.val)  # training needs no test set

@@ -1,10 +1,7 @@
-"""Jobs take turns, and no one has to guess how long a job is or how much memory it needs.
+"""Jobs take turns, and no one has to guess how long a job is.
 
 Threads that run NumPy at once mostly fight over the interpreter, so one job runs at a time. When
 it reports its progress, its pace tells how much is left, and it gives way to any job with less.
-
-Half-done jobs hold memory. Of the large ones, the first in line may grow freely, and the rest
-share ROOM. One that does not fit is set back: it starts again when it is first in line.
 
 While others wait, portable jobs also go to the helper processes, oldest first, so that a stream of
 short jobs cannot starve a longer one.
@@ -20,15 +17,14 @@ from typing import Any
 
 from es_core.history import Progress
 from es_lab.errors import InputError
-from es_ui.server import memory
+from es_ui.server import memory, room
 from es_ui.server.cache import Cache, Result
 from es_ui.server.helper import Helper
 from es_ui.server.jobs import KEPT_UNWANTED, SMALL, Job, Request
 
 SLICE = 0.01  # seconds between two looks at who is next
+LARGE_FILE = 1_000_000  # bytes
 OVERDUE = 0.1  # a job that has not reported for this long gets a second one beside it
-ROOM = 60_000_000  # bytes
-MOST_BEFORE_A_FILE = 500_000_000  # with what the largest then needs, under a host's 690 MB
 
 
 class Interrupted(BaseException):
@@ -50,10 +46,13 @@ class Turns:
         work: Callable[[Progress], Any],
         request: Request,
         portable: bool = False,
+        file_size: int = 0,
     ) -> Iterator[Job]:
         """The job for this key, which gets turns for as long as anyone is in this block."""
         with self.lock:
-            job = self.jobs.get(key) or Job(key, work, Condition(self.lock), portable)
+            job = self.jobs.get(key) or Job(
+                key, work, Condition(self.lock), portable, file_size > LARGE_FILE
+            )
             job.waiting.append(request)
             if key not in self.jobs and (result := self.cache.get(key)):  # it has just finished
                 job.result = result
@@ -73,17 +72,16 @@ class Turns:
     def look_again(self) -> None:
         """For those who wait to call now and then, since a running job may never report."""
         with self.lock:
-            if self._is_overdue():
+            if self._has_a_free_turn():
                 self._give_turn()
 
-    def _is_overdue(self) -> bool:
-        return len(self.running) == 1 and monotonic() > self.running[0].turn_began + OVERDUE
+    def _has_a_free_turn(self) -> bool:
+        overdue = len(self.running) == 1 and monotonic() > self.running[0].turn_began + OVERDUE
+        return overdue or not self.running
 
     def _give_turn(self) -> None:
         ready = self._ready()
-        if any(job.has_large_file() for job in self.running):  # two would not fit in memory
-            ready = [job for job in ready if not job.has_large_file()]
-        if ready and (self._is_overdue() or not self.running):
+        if ready and self._has_a_free_turn():
             job = ready.pop(0)
             job.turn_began = monotonic()
             self.running.append(job)
@@ -100,28 +98,13 @@ class Turns:
         """The jobs that wait for a turn, the shortest first."""
         busy = [*self.running, *self.helped]
         ready = [job for job in self.jobs.values() if job.waiting and job not in busy]
-        if any(job.waits_for_room() for job in ready):
-            first = self._line()[0]
-            ready = [job for job in ready if job is first or not job.waits_for_room()]
+        line = room.line_of(self.jobs.values())
+        ready = [job for job in ready if room.may_run(job, line, self.running)]
         return sorted(ready, key=Job.by_work_left)
 
     def _start(self, job: Job, run: Callable[[Job], None]) -> None:
         job.is_started = True
         Thread(target=run, args=(job,), daemon=True).start()
-
-    def _line(self) -> list[Job]:
-        """The large jobs, in the order in which their visitors asked."""
-        wanted = [job for job in self.jobs.values() if job.waiting]
-        large = [job for job in wanted if job.is_set_back or job.size() > SMALL]
-        return sorted(large, key=lambda job: min(request.began for request in job.waiting))
-
-    def _fits(self, job: Job) -> bool:
-        if job.grown <= SMALL or job.is_portable:  # setting it back would free little
-            return True
-        if not job.waiting:
-            return False
-        first, *others = self._line()
-        return job is first or sum(other.size() for other in others) <= ROOM
 
     def _run(self, job: Job) -> None:
         def report(share: float) -> None:
@@ -129,8 +112,8 @@ class Turns:
             if monotonic() > job.turn_began + SLICE:
                 self._give_way(job)
 
-        if job.has_large_file():
-            self._make_room_for_a_file()
+        if job.reads_large_file:
+            room.clear_for_a_file(self.cache)
         job.seconds_before, job.memory_before = thread_time(), memory.in_use()
         result = None
         try:
@@ -141,19 +124,15 @@ class Turns:
             result = measured(copy(error))
         except BaseException as error:
             job.error = error
-        if job.grown > SMALL:
+        if job.grown > SMALL or job.reads_large_file:
             memory.release()
         with self.lock:
             self._charge(job)
+            if job.reads_large_file:
+                self.cache.lent = 0
             if job in self.running:
                 self.running.remove(job)
             self._end(job, result)
-
-    def _make_room_for_a_file(self) -> None:
-        """Reading one takes much memory at once, with no report on which to set the job back."""
-        if (excess := memory.in_use_with_helpers() - MOST_BEFORE_A_FILE) > 0:
-            self.cache.leave_room(self.cache.limit - self.cache.size() + excess)
-            memory.release()
 
     def _run_in_helper(self, helper: Helper, job: Job) -> None:
         def report(share: float) -> None:
@@ -176,7 +155,7 @@ class Turns:
         with self.lock:
             job.grown = max(0, job.grown + now_in_use - job.memory_before)
             self._charge(job)
-            if not self._fits(job):
+            if not room.fits(job, self.jobs.values()):
                 job.is_set_back = True
                 raise Interrupted
             self.cache.leave_room(sum(other.grown for other in self.jobs.values()))
@@ -198,9 +177,9 @@ class Turns:
 
     def _end(self, job: Job, result: Result | None) -> None:
         job.grown = result.size if result else 0
-        if result and (self._fits(job) or not job.waiting):
+        if result and (room.fits(job, self.jobs.values()) or not job.waiting):
             job.result = result
-            self.cache.put(job.key, result)
+            self.cache.put(job.key, result._replace(seconds=job.seconds))
         elif result:
             job.is_set_back = True
         if job.result or job.error or not job.waiting:

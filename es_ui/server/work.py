@@ -34,17 +34,24 @@ def current_request() -> Request:
     return _script.request
 
 
-def cached(key: Hashable, label: str, job: Callable[[Progress], T], portable: bool = False) -> T:
+def cached(
+    key: Hashable,
+    label: str,
+    job: Callable[[Progress], T],
+    portable: bool = False,
+    file_size: int = 0,
+) -> T:
     """The result of `job`. Visitors share results, and InputErrors, that have equal keys.
 
     The job should report its progress often. It may be started more than once, and may call
     neither Streamlit nor this function. A `portable` one may run in another process, so it must
-    need little memory, and pickle must be able to send it.
+    need little memory, and pickle must be able to send it. `file_size` is the bytes of
+    the uploads that it reads.
     """
     request = current_request()
     result = results.get(key)
     if result is None:
-        with _turns.wanting(key, job, request, portable) as queued:
+        with _turns.wanting(key, job, request, portable, file_size) as queued:
             result = _wait_for(queued, label)
     request.held[key] = result.size
     if isinstance(result.value, InputError):

@@ -110,6 +110,10 @@ def loader(settings: Settings) -> Callable[[], OwnData]:
     return lambda: Table(read_table(upload.data, **corrections), label, columns, corrections)
 
 
+def file_size(settings: Settings) -> int:
+    return table_upload().size if settings.source.own == "table" else 0
+
+
 def is_private(settings: Settings) -> bool:
     return settings.source.own == "table" or own_text(settings) is not None
 

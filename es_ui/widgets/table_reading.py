@@ -55,7 +55,7 @@ def outline(upload: Upload) -> "Outline":
         except InputError as error:
             return outline_of(how, problem=str(error))
 
-    return cached(("table", key(upload)), "Reading the file", read)
+    return cached(("table", key(upload)), "Reading the file", read, file_size=upload.size)
 
 
 def panel(upload: Upload, label: str | None) -> None:

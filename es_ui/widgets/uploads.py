@@ -8,21 +8,17 @@ from streamlit.typing import UploadedFile
 
 from es_lab.errors import InputError
 from es_ui import state
-from es_ui.server import internals, work
+from es_ui.server import internals
 from es_ui.server.files import Upload
 from es_ui.widgets.markdown import literal
 
 __all__ = ["Upload", "multi_uploader", "uploaded", "uploader"]
 
 ROOM_IN_FILES = 8  # all visitors together may hold as much as this many files of the largest size
-LARGE_FILE = 1_000_000  # bytes
 
 
 def uploaded(slot: str) -> Upload | None:
-    upload = st.session_state.get(slot)
-    if upload and upload.size > LARGE_FILE:
-        work.current_request().has_large_file = True
-    return upload
+    return st.session_state.get(slot)
 
 
 def uploader(label: str, slot: str, megabytes: int, help: str) -> Upload | None:
