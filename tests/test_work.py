@@ -216,6 +216,16 @@ def test_old_results_give_way_to_a_large_file_when_memory_is_short(server):
     assert cache.get(3) and cache.get(4)
 
 
+@pytest.mark.parametrize(("excess", "kept"), [(-MB, [0, 1, 2]), (MB, [1, 2]), (41 * MB, [2])])
+def test_old_results_give_way_to_a_run_when_memory_is_short(server, excess, kept):
+    cache = server.turns.cache
+    for table in range(3):
+        cache.put(table, Result(1, 40 * MB))
+    server.memory = room.MOST_IN_A_RUN + excess
+    server.finish(server.ask("run", 1))
+    assert [table for table in range(3) if cache.get(table)] == kept
+
+
 def test_thirty_large_jobs_all_finish_within_the_room_and_a_small_one_passes_them(server):
     jobs = [server.ask(number, 20, megabytes=5) for number in range(30)]
     small = server.ask("small", 5)

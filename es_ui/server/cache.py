@@ -36,6 +36,9 @@ class Cache:
     def size(self) -> int:
         return int(sum(part.currsize for part in self.parts))
 
+    def unused(self) -> int:
+        return self.limit - min(self.set_aside, self.limit // 2) - self.lent - self.size()
+
     def get(self, key: Hashable) -> Result | None:
         with self.lock:
             return self.tiny.get(key) or self.small.get(key) or self.large.get(key)
@@ -50,9 +53,8 @@ class Cache:
 
     def leave_room(self, size: int) -> None:
         """Drop the results used longest ago, until `size` more bytes fit within the limit."""
-        room = self.limit - min(self.set_aside, self.limit // 2) - self.lent - size
         with self.lock:
-            while self.size() > room:
+            while self.unused() < size:
                 if self.small.currsize > LEAST_FOR_SMALL:
                     self.small.popitem()
                 elif self.large:

@@ -14,7 +14,8 @@ from es_ui.server.cache import Cache
 from es_ui.server.jobs import SMALL, Job
 
 ROOM = 60_000_000  # bytes
-MOST_BEFORE_A_FILE = 500_000_000  # with what the largest then needs, under a host's 690 MB
+# The server's whole memory. With what can then come between two reports, it stays under 690 MB.
+MOST_BEFORE_A_FILE, MOST_IN_A_RUN = 500_000_000, 590_000_000
 
 
 def line_of(jobs: Iterable[Job]) -> list[Job]:
@@ -41,10 +42,17 @@ def may_run(job: Job, line: list[Job], running: list[Job]) -> bool:
     return ahead <= ROOM / 2 and not any(other.reads_large_file for other in running)
 
 
+def clear_for_half_done(jobs: Iterable[Job], cache: Cache) -> None:
+    """Drop old results as jobs grow, and more if the server as a whole is short of memory."""
+    cache.leave_room(sum(job.grown for job in jobs))
+    if cache.large and memory.in_use() > MOST_BEFORE_A_FILE:  # quicker to find than the whole
+        cache.leave_room(cache.unused() + memory.in_use_with_helpers() - MOST_IN_A_RUN)
+
+
 def clear_for_a_file(cache: Cache) -> None:
     """Drop old results if memory is short. Their room stays free until `cache.lent` is reset."""
     for_pages = int(cache.small.currsize)  # a class needs about as much again as its runs take
     spare = MOST_BEFORE_A_FILE - memory.in_use_with_helpers() - for_pages
-    cache.lent = max(0, cache.limit - cache.size() - spare)
+    cache.lent = max(0, cache.unused() - spare)
     cache.leave_room(0)
     memory.release()

@@ -151,14 +151,13 @@ class Turns:
             self._end(job, result)
 
     def _give_way(self, job: Job) -> None:
-        now_in_use = memory.in_use()
+        job.grown = max(0, job.grown + memory.in_use() - job.memory_before)
         with self.lock:
-            job.grown = max(0, job.grown + now_in_use - job.memory_before)
             self._charge(job)
             if not room.fits(job, self.jobs.values()):
                 job.is_set_back = True
                 raise Interrupted
-            self.cache.leave_room(sum(other.grown for other in self.jobs.values()))
+            room.clear_for_half_done(self.jobs.values(), self.cache)
             self.running.remove(job)
             self._give_turn()
             if job.can_move() and job not in self.running:
@@ -167,8 +166,7 @@ class Turns:
                 if job.is_abandoned():
                     raise Interrupted
                 job.turn.wait(KEPT_UNWANTED)
-                now_in_use = 0
-        job.memory_before = now_in_use or memory.in_use()
+        job.memory_before = memory.in_use()
 
     def _charge(self, job: Job) -> None:
         now = thread_time()
