@@ -198,6 +198,16 @@ def test_a_large_file_is_not_read_while_older_jobs_hold_much_memory(server):
     assert server.steps == ["first", "second", *["first"] * 19, "third", *["second"] * 29]
 
 
+def test_a_page_with_a_huge_result_has_time_to_ask_for_more_before_a_file_is_read(server):
+    with server.turns.wanting("data", lambda _: np.empty(5_000_000), Request()) as huge:
+        server.finish(huge)
+    file = server.ask("file", 1, file_size=2 * MB)
+    assert not file.is_started
+    server.now += turns.BETWEEN_JOBS
+    server.turns.look_again()
+    assert server.finish(file) == ["file"]
+
+
 def test_old_results_give_way_to_a_large_file_when_memory_is_short(server):
     cache = server.turns.cache
     for table in range(3):

@@ -23,6 +23,7 @@ from es_ui.server.helper import Helper
 from es_ui.server.jobs import KEPT_UNWANTED, SMALL, Job, Request
 
 SLICE = 0.01  # seconds between two looks at who is next
+BETWEEN_JOBS = 0.5  # seconds that a busy page may take from one job to its next
 LARGE_FILE = 1_000_000  # bytes
 OVERDUE = 0.1  # a job that has not reported for this long gets a second one beside it
 
@@ -38,6 +39,7 @@ class Turns:
         self.lock = Lock()
         self.jobs: dict[Hashable, Job] = {}
         self.running: list[Job] = []
+        self.no_file_before = 0.0
 
     @contextmanager
     def wanting(
@@ -100,6 +102,8 @@ class Turns:
         ready = [job for job in self.jobs.values() if job.waiting and job not in busy]
         line = room.line_of(self.jobs.values())
         ready = [job for job in ready if room.may_run(job, line, self.running)]
+        if monotonic() < self.no_file_before:
+            ready = [job for job in ready if not job.reads_large_file]
         return sorted(ready, key=Job.by_work_left)
 
     def _start(self, job: Job, run: Callable[[Job], None]) -> None:
@@ -177,6 +181,8 @@ class Turns:
         job.grown = result.size if result else 0
         if result and (room.fits(job, self.jobs.values()) or not job.waiting):
             job.result = result
+            if result.size > room.ROOM / 2:  # its page holds it unseen, until it asks for more
+                self.no_file_before = monotonic() + BETWEEN_JOBS
             self.cache.put(job.key, result._replace(seconds=job.seconds))
         elif result:
             job.is_set_back = True
