@@ -45,6 +45,7 @@ class Experiment:
     stop_epoch: int | None
     best: Score  # on the test set, with the best epoch's weights
     last: Score  # on the test set, with the weights at max_epochs
+    progress: Progress | None = None  # for long work on this run to report to, as in a lesson
 
     @property
     def best_w(self) -> Weights:

@@ -236,5 +236,5 @@ def test_damaged_storage_gives_no_answers(stored):
 @pytest.mark.parametrize("name", ["clock", "optimism", "l2", "cross-validation"])
 def test_a_lesson_with_many_runs_reports_its_progress(name):
     shares = []
-    LESSONS[name].observe(run_of(LESSONS[name].settings), shares.append)
+    LESSONS[name].observe(replace(run_of(LESSONS[name].settings), progress=shares.append))
     assert len(shares) >= 4 and shares == [done / len(shares) for done in range(len(shares))]

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 
 from es_core.checks import Floats, Ints
-from es_core.history import Progress
 from es_lab.data import Part
 from es_lab.experiment import Experiment, fit, score
 from es_lab.features import fit_features
@@ -42,7 +41,7 @@ def chosen_epochs(curves: Floats) -> int:
     return int(curves.mean(axis=0).argmin()) + 1
 
 
-def observe(run: Experiment, progress: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     folds = splits(run, np.arange(len(run.data.train.y)), FOLDS)
     curves = fold_curves(run, folds)
     chosen = chosen_epochs(curves)
@@ -50,7 +49,7 @@ def observe(run: Experiment, progress: Progress | None = None) -> Finding:
     flattering = float(curves.min(axis=1).mean())
     inner = [
         chosen_epochs(fold_curves(run, splits(run, train, FOLDS - 1)))
-        for train, _ in reporting(folds, progress)
+        for train, _ in reporting(folds, run.progress)
     ]
     fair = float(curves[range(FOLDS), np.array(inner) - 1].mean())
     text = (

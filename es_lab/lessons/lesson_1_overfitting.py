@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from es_core.history import Progress
 from es_lab.experiment import Experiment, run_experiment
 from es_lab.lessons.model import Choice, Finding, Lesson
 from es_lab.settings import Settings
@@ -13,7 +12,7 @@ def rise(run: Experiment) -> float:
     return float(val[-1] / val.min() - 1)
 
 
-def observe(run: Experiment, _: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     train, val = run.trajectory.train_loss, run.trajectory.val_loss
     lowest = int(val.argmin())
     text = f"Training loss went from {loss(train[0])} to {loss(train[-1])}. Validation loss "

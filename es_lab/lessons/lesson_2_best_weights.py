@@ -1,6 +1,5 @@
 import numpy as np
 
-from es_core.history import Progress
 from es_lab.experiment import Experiment, score
 from es_lab.figures import style
 from es_lab.figures.style import Chart, axes, best_mark, line, points
@@ -10,7 +9,7 @@ from es_lab.settings import Settings
 from es_lab.wording import count, loss
 
 
-def observe(run: Experiment, _: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     ended = run.stop_epoch or run.settings.max_epochs
     at_end = score(run.settings, run.trajectory.weights[ended], run.data.test)
     text = (

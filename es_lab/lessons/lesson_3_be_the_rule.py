@@ -2,7 +2,6 @@ from functools import partial
 
 import numpy as np
 
-from es_core.history import Progress
 from es_lab.experiment import Experiment
 from es_lab.lessons.model import Choice, Finding, Lesson
 from es_lab.lessons.pictures import start_of_curves
@@ -10,7 +9,7 @@ from es_lab.scenarios import SCENARIOS
 from es_lab.wording import count, loss
 
 
-def observe(run: Experiment, _: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     val = run.trajectory.val_loss[1:]  # the untrained model is no candidate
     lowest = int(np.nanargmin(val))
     rises = np.flatnonzero(np.diff(val[: lowest + 1]) > 0) + 2

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from es_core.history import Progress
 from es_lab.experiment import Experiment, with_patience
 from es_lab.lessons.model import Choice, Finding, Lesson, Variant
 from es_lab.lessons.pictures import points_in_plane
@@ -16,7 +15,7 @@ LINEAR = Settings(
 )
 
 
-def observe(run: Experiment, _: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     hasty, patient = with_patience(run, SHORT), with_patience(run, LONG)
     text = (
         f"Patience {SHORT} keeps epoch {hasty.best_epoch}, with a test loss of "

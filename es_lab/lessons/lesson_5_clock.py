@@ -1,7 +1,6 @@
 import numpy as np
 
 from es_core import Run
-from es_core.history import Progress
 from es_lab.experiment import Experiment, diverged, fit
 from es_lab.figures import style
 from es_lab.figures.style import Chart, axes, best_mark, line
@@ -22,13 +21,13 @@ def has_diverged(run: Experiment, other: Run) -> bool:
     )
 
 
-def observe(run: Experiment, progress: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     lr, epochs = run.settings.lr, np.arange(1, run.settings.max_epochs + 1)
     rates = (lr, lr / 2, lr / 4)
     tried = sorted([*rates, *(rate for rate in FAST_RATES if rate > lr)])
     runs = {
         rate: fit(run.settings, run.data, lr=rate, patience=None)
-        for rate in reporting(tried, progress)
+        for rate in reporting(tried, run.progress)
     }
     curves = np.array([runs[rate].val_loss for rate in rates])
     best = np.array([runs[rate].best_epoch for rate in rates])

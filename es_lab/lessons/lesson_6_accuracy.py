@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 
 import es_core
-from es_core.history import Progress
 from es_core.weights import Weights
 from es_lab.experiment import Experiment, decide, evaluate, logits
 from es_lab.figures import style
@@ -56,7 +55,7 @@ def picture(run: Experiment) -> Chart:
     return replace(chart, summary=summary, data=[losses, best], layout=layout)
 
 
-def observe(run: Experiment, _: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     best, last, end = run.best, run.last, run.settings.max_epochs
     loss_change, accuracy_change = last.loss / best.loss - 1, last.accuracy / best.accuracy - 1
     at_best, sure_at_best = reliability(run, "Best epoch", run.best_w, style.TRAIN)

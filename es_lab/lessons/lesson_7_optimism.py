@@ -3,7 +3,6 @@ from functools import partial
 import numpy as np
 
 import es_core
-from es_core.history import Progress
 from es_lab.data import Part
 from es_lab.experiment import Experiment, evaluate
 from es_lab.figures.style import BLUE, RED, Chart, axes, bars
@@ -30,10 +29,10 @@ def mean_losses(run: Experiment, size: int) -> tuple[float, float]:
     return float(curves[range(sets), best].mean()), float(others[range(sets), best].mean())
 
 
-def observe(run: Experiment, progress: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     chosen = run.settings.n_val
     sizes = sorted({*SIZES, chosen})
-    means = {size: mean_losses(run, size) for size in reporting(sizes, progress)}
+    means = {size: mean_losses(run, size) for size in reporting(sizes, run.progress)}
     val, test = means[chosen]
     text = (
         f"We dealt fresh points into {len(run.data.test.y) // chosen} validation sets of {chosen}, "

@@ -1,7 +1,6 @@
 import numpy as np
 
 from es_core.checks import Floats, Ints
-from es_core.history import Progress
 from es_lab.experiment import Experiment, fit, score
 from es_lab.figures import style
 from es_lab.figures.style import Chart, axis, best_mark, line
@@ -62,10 +61,10 @@ def picture(run: Experiment) -> Chart:
     return paths_chart(run, title, "lr × epoch", trained_path(run))
 
 
-def against_weight_decay(run: Experiment, progress: Progress | None) -> tuple[str, Chart]:
+def against_weight_decay(run: Experiment) -> tuple[str, Chart]:
     """A whole run for each strength of weight decay, of which validation loss chooses one."""
     settings, val_losses, test_losses = run.settings, [], []
-    for decay in reporting(DECAYS, progress):
+    for decay in reporting(DECAYS, run.progress):
         other = fit(settings, run.data, weight_decay=decay, patience=None, keep_weights=True)
         assert other.weights is not None
         val_losses.append(other.val_loss[-1])
@@ -97,9 +96,9 @@ def against_weight_decay(run: Experiment, progress: Progress | None) -> tuple[st
     return text, Chart("Why not weight decay instead?", summary, traces, layout)
 
 
-def observe(run: Experiment, progress: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     lr, best, epochs = run.settings.lr, run.best_epoch, sampled_epochs(run)
-    comparison, costs = against_weight_decay(run, progress)
+    comparison, costs = against_weight_decay(run)
     stopped = trained_path(run)
     shrunk = np.array([penalised(run, 1 / (lr * epoch)).ravel() for epoch in epochs])
     ours, theirs = stopped[epochs == best][0], shrunk[epochs == best][0]

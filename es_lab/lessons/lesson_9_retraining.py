@@ -3,7 +3,6 @@ from functools import partial
 
 import numpy as np
 
-from es_core.history import Progress
 from es_lab.data import Part
 from es_lab.experiment import Experiment, evaluate, fit
 from es_lab.figures import style
@@ -15,7 +14,7 @@ from es_lab.settings import Settings
 from es_lab.wording import count, loss
 
 
-def observe(run: Experiment, _: Progress | None = None) -> Finding:
+def observe(run: Experiment) -> Finding:
     data, chosen, last = run.data, run.best_epoch, run.settings.max_epochs
     both = Part(np.vstack([data.train.x, data.val.x]), np.r_[data.train.y, data.val.y])
     # It runs on past the chosen epoch only so that the chart has a whole curve.

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from es_core.history import Progress
 from es_lab.control import Control
 from es_lab.experiment import Experiment
 from es_lab.figures.style import Chart
@@ -44,7 +43,7 @@ class Lesson:
     usual: str  # the choice that comes true on most seeds; a test checks this
     settings: Settings
     controls: Mapping[str, tuple[float, ...] | None]  # setting -> the values on offer, or all
-    observe: Callable[[Experiment, Progress | None], Finding]
+    observe: Callable[[Experiment], Finding]
     takeaway: str
     player: bool = False  # show the run in the player, and offer it in the Playground
     starts_at_stop: bool = False  # where the player's cursor rests, in place of the last epoch

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from es_core.history import Progress
 from es_lab.control import value_text
 from es_lab.experiment import Experiment
 from es_lab.lessons.model import Finding, Lesson
@@ -97,7 +98,11 @@ def result(lesson: Lesson, settings: Settings, prediction: str) -> None:
 
 def observed(lesson: Lesson, settings: Settings) -> tuple[Experiment, Finding]:
     run = runs.experiment(settings)
-    return run, cached((slot(lesson), settings), "Running", partial(lesson.observe, run))
+
+    def observe(progress: Progress) -> Finding:
+        return lesson.observe(replace(run, progress=progress))
+
+    return run, cached((slot(lesson), settings), "Running", observe)
 
 
 def play(lesson: Lesson, settings: Settings) -> Settings | None:
