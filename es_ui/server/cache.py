@@ -39,6 +39,9 @@ class Cache:
     def unused(self) -> int:
         return self.limit - min(self.set_aside, self.limit // 2) - self.lent - self.size()
 
+    def can_shrink(self) -> bool:
+        return self.small.currsize > LEAST_FOR_SMALL or bool(self.large)
+
     def get(self, key: Hashable) -> Result | None:
         with self.lock:
             return self.tiny.get(key) or self.small.get(key) or self.large.get(key)
@@ -54,13 +57,8 @@ class Cache:
     def leave_room(self, size: int) -> None:
         """Drop the results used longest ago, until `size` more bytes fit within the limit."""
         with self.lock:
-            while self.unused() < size:
-                if self.small.currsize > LEAST_FOR_SMALL:
-                    self.small.popitem()
-                elif self.large:
-                    self.large.popitem()
-                else:
-                    break
+            while self.unused() < size and self.can_shrink():
+                (self.small if self.small.currsize > LEAST_FOR_SMALL else self.large).popitem()
 
     def expire(self) -> None:
         with self.lock:

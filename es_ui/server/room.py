@@ -45,8 +45,10 @@ def may_run(job: Job, line: list[Job], running: list[Job]) -> bool:
 def clear_for_half_done(jobs: Iterable[Job], cache: Cache) -> None:
     """Drop old results as jobs grow, and more if the server as a whole is short of memory."""
     cache.leave_room(sum(job.grown for job in jobs))
-    if cache.large and memory.in_use() > MOST_BEFORE_A_FILE:  # quicker to find than the whole
-        cache.leave_room(cache.unused() + memory.in_use_with_helpers() - MOST_IN_A_RUN)
+    may_be_short = cache.can_shrink() and memory.in_use() > MOST_BEFORE_A_FILE  # quick to find
+    if may_be_short and (excess := memory.in_use_with_helpers() - MOST_IN_A_RUN) > 0:
+        cache.leave_room(cache.unused() + excess)
+        memory.release()
 
 
 def clear_for_a_file(cache: Cache) -> None:
