@@ -164,15 +164,39 @@ def test_a_job_that_the_next_rerun_wants_too_goes_on_where_it_was(server):
     assert server.finish(job) == ["run"] and server.steps.count("run") == 9
 
 
-def test_a_job_that_never_reports_does_not_hold_up_the_others(server):
+@pytest.mark.parametrize("count", [1, 2])
+def test_jobs_that_never_report_do_not_hold_up_the_others(server, count):
     release = threading.Event()
-    silent = server.ask("silent", 1, then=lambda _: release.wait(30))
+    silent = [server.ask(number, 1, then=lambda _: release.wait(30)) for number in range(count)]
     small = server.ask("small", 1)
-    server.now += 2 * turns.OVERDUE
-    server.turns.look_again()
-    assert server.finish(small) == ["small"] and not silent.done.is_set()
+    for _ in silent:
+        server.now += 2 * turns.OVERDUE
+        server.turns.look_again()
+    assert server.finish(small) == ["small"] and not any(job.done.is_set() for job in silent)
     release.set()
-    server.finish(silent)
+    server.finish(*silent)
+
+
+def test_a_result_that_comes_after_its_file_has_gone_is_not_cached(server):
+    jobs = [server.ask(("run", file), 2) for file in ("kept", "removed")]
+    server.turns.forget("removed")
+    server.finish(*jobs)
+    assert [bool(server.turns.cache.get(job.key)) for job in jobs] == [True, False]
+
+
+def test_a_refinement_is_not_left_to_last_while_a_file_waits_for_its_memory(server):
+    long = server.ask("long", 50)
+    refining = server.ask("refining", 5, Request(held={"data": 40 * MB}, is_answered=True))
+    server.finish(long, refining, server.ask("file", 1, file_size=2 * MB))
+    assert server.steps == ["long", *["refining"] * 5, "file", *["long"] * 49]
+
+
+def test_a_failure_to_find_room_for_a_file_does_not_block_the_next(server, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(room, "clear_for_a_file", lambda _: 1 / 0)
+        server.finish(failed := server.ask("one", 1, file_size=2 * MB))
+    assert isinstance(failed.error, ZeroDivisionError)
+    assert server.finish(server.ask("other", 1, file_size=2 * MB)) == ["other"]
 
 
 def test_two_large_files_are_never_read_at_once(server):

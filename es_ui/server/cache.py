@@ -18,7 +18,7 @@ MOST_FOR_TINY, LEAST_FOR_SMALL, MOST_FOR_SMALL = 10_000_000, 15_000_000, 70_000_
 class Result(NamedTuple):
     value: Any
     size: int
-    seconds: float = 0.0  # that it took
+    seconds: float = 0.0  # that it took of the server's own time; a helper's are not counted
 
 
 class Cache:

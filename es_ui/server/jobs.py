@@ -44,6 +44,7 @@ class Job:
     grown: int = 0  # what the server's memory has grown by in this job's turns
     is_started: bool = False
     is_set_back: bool = False
+    is_forgotten: bool = False  # its file has gone, so its result must not be cached
     unwanted_since: float = 0.0
     # The clock, this thread's processor time and the server's memory, as its turn began.
     turn_began: float = 0.0
@@ -57,10 +58,10 @@ class Job:
         """A place in the line of first come, first served."""
         return min((request.is_answered, request.began) for request in self.waiting)
 
-    def by_work_left(self) -> tuple[bool, float, float]:
+    def by_work_left(self, holds_others_up: bool) -> tuple[bool, float, float]:
         """A place in the line of shortest first. Equal shares would leave every job half done."""
         is_answered, began = self.by_age()
-        return is_answered, max(self.length - self.seconds, SHORT), began
+        return is_answered and not holds_others_up, max(self.length - self.seconds, SHORT), began
 
     def charge(self, seconds: float) -> None:
         self.seconds += seconds

@@ -36,7 +36,7 @@ def tidy() -> None:
     if internals.end_expired_sessions():
         gc.collect()  # a session refers to itself
     while files.gone:
-        work.results.forget(files.gone.pop())
+        work.forget(files.gone.pop())
     work.results.expire()
     work.results.set_aside = internals.published_bytes()  # each open player's frames
     work.results.leave_room(0)

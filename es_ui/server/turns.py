@@ -25,7 +25,8 @@ from es_ui.server.jobs import KEPT_UNWANTED, SMALL, Job, Request
 SLICE = 0.01  # seconds between two looks at who is next
 BETWEEN_JOBS = 0.5  # seconds that a busy page may take from one job to its next
 LARGE_FILE = 1_000_000  # bytes
-OVERDUE = 0.1  # a job that has not reported for this long gets a second one beside it
+OVERDUE = 0.1  # jobs that have not reported for this long get another one beside them
+MOST_AT_ONCE = 3
 
 
 class Interrupted(BaseException):
@@ -77,9 +78,14 @@ class Turns:
             if self._has_a_free_turn():
                 self._give_turn()
 
+    def forget(self, name: str) -> None:
+        with self.lock:
+            for job in self.jobs.values():
+                job.is_forgotten |= name in repr(job.key)
+
     def _has_a_free_turn(self) -> bool:
-        overdue = len(self.running) == 1 and monotonic() > self.running[0].turn_began + OVERDUE
-        return overdue or not self.running
+        overdue = all(monotonic() > job.turn_began + OVERDUE for job in self.running)
+        return overdue and len(self.running) < MOST_AT_ONCE
 
     def _give_turn(self) -> None:
         ready = self._ready()
@@ -99,12 +105,13 @@ class Turns:
     def _ready(self) -> list[Job]:
         """The jobs that wait for a turn, the shortest first."""
         busy = [*self.running, *self.helped]
-        ready = [job for job in self.jobs.values() if job.waiting and job not in busy]
+        wanted = [job for job in self.jobs.values() if job.waiting and job not in busy]
         line = room.line_of(self.jobs.values())
-        ready = [job for job in ready if room.may_run(job, line, self.running)]
+        ready = [job for job in wanted if room.may_run(job, line, self.running)]
+        in_the_way = line if len(ready) < len(wanted) else []
         if monotonic() < self.no_file_before:
             ready = [job for job in ready if not job.reads_large_file]
-        return sorted(ready, key=Job.by_work_left)
+        return sorted(ready, key=lambda job: job.by_work_left(job in in_the_way))
 
     def _start(self, job: Job, run: Callable[[Job], None]) -> None:
         job.is_started = True
@@ -116,11 +123,11 @@ class Turns:
             if monotonic() > job.turn_began + SLICE:
                 self._give_way(job)
 
-        if job.reads_large_file:
-            room.clear_for_a_file(self.cache)
-        job.seconds_before, job.memory_before = thread_time(), memory.in_use()
-        result = None
+        job.seconds_before, result = thread_time(), None
         try:
+            if job.reads_large_file:
+                room.clear_for_a_file(self.cache)
+            job.memory_before = memory.in_use()
             result = measured(job.work(report))
         except Interrupted:
             pass
@@ -183,7 +190,8 @@ class Turns:
             job.result = result
             if result.size > room.ROOM / 2:  # its page holds it unseen, until it asks for more
                 self.no_file_before = monotonic() + BETWEEN_JOBS
-            self.cache.put(job.key, result._replace(seconds=job.seconds))
+            if not job.is_forgotten:
+                self.cache.put(job.key, result._replace(seconds=job.seconds))
         elif result:
             job.is_set_back = True
         if job.result or job.error or not job.waiting:

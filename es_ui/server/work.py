@@ -59,6 +59,12 @@ def cached(
     return result.value
 
 
+def forget(name: str) -> None:
+    """Drop every result whose key mentions `name`, also those that are still on their way."""
+    _turns.forget(name)
+    results.forget(name)
+
+
 def _wait_for(job: Job, label: str) -> Result:
     bar, shown, next_drawing = None, None, monotonic() + SILENT_SECONDS
     # The longer the queue, the less often each looks, or looking would take the time of the work.
