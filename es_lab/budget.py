@@ -18,12 +18,16 @@ UPDATE_WORK = 10  # changing one weight, which cannot use the fast matrix routin
 CALL_WORK = 100_000  # Python's own time for one layer in one step, however small they are
 
 
-def epoch_limit(settings: Settings, data: Prepared) -> int:
-    """The most epochs that the page trains this model on this data."""
+def epoch_work(settings: Settings, data: Prepared) -> int:
     weights, units = weight_count(settings, data), layer_sizes(settings, data)[1:]
     rows = len(data.train.y)
     steps = ceil(rows / (settings.batch_size or rows))
     row_work = weights + UNIT_WORK * sum(units)
     step_work = UPDATE_WORK * weights + CALL_WORK * len(units)
-    epoch_work = (rows + len(data.val.y)) * row_work + steps * step_work
-    return max(1, min(MAX_WORK // epoch_work, MAX_WEIGHTS // weights - 1))
+    return (rows + len(data.val.y)) * row_work + steps * step_work
+
+
+def epoch_limit(settings: Settings, data: Prepared) -> int:
+    """The most epochs that the page trains this model on this data."""
+    by_memory = MAX_WEIGHTS // weight_count(settings, data) - 1
+    return max(1, min(MAX_WORK // epoch_work(settings, data), by_memory))

@@ -38,20 +38,22 @@ with shell.page("explore"):
         controls.main_sliders()
         with st.container():
             state.show_problems()
-            settings = surveys.affordable(settings)
+            asked, settings = settings, surveys.affordable(settings)
             survey = surveys.so_far(settings)
     with table_slot:
         download("Table", "sweep.csv", lambda: table_csv(survey), size="small", width="content")
     left, right = st.columns([6, 5], gap="medium")
 
     with left, st.container(gap="xsmall"):
-        if survey.settings != settings:
+        if is_first_look := survey.settings != settings:
             st.markdown(survey_charts.first_look(survey, settings.max_epochs))
         else:
-            st.markdown(survey_charts.finding(survey))
+            cut = f" To keep this quick, these runs end at epoch {settings.max_epochs:,}."
+            st.markdown(survey_charts.finding(survey) + (cut if settings != asked else ""))
             if not survey.patience_matters and st.session_state.shown is None:
                 st.button("Show me a run where it matters", on_click=load_scenario, args=(OPENING,))
-        content = survey_charts.heat_map(survey, options["colour"], surveys.all_seeds(settings))
+        all_seeds = 1 if is_first_look else surveys.all_seeds(settings)
+        content = survey_charts.heat_map(survey, options["colour"], all_seeds)
         if cell := view("heat_map", content, "map", on_clicked_change=lambda: None).clicked:
             chosen = replace(settings, lr=cell[0], patience=cell[1])
             run = links.to_query(chosen) | links.show_query(st.session_state.shown)
@@ -61,4 +63,4 @@ with shell.page("explore"):
     with right, st.container(gap="xsmall"):
         chart(survey_charts.trade_off(survey), "trade-off")
         chart(survey_charts.curves(survey), "curves")
-        surveys.sharpen(settings)
+        surveys.sharpen(settings, survey)

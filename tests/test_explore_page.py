@@ -7,6 +7,7 @@ from es_lab import budget
 from es_lab.experiment import run_experiment
 from es_lab.scenarios import SCENARIOS
 from es_lab.settings import Settings
+from es_lab.sharing import links
 from es_ui.explore import surveys
 from tests.app_test import opened, ran, text_of
 from tests.browser import PHONE, metric
@@ -15,7 +16,7 @@ from tests.browser import PHONE, metric
 def test_a_visitor_who_chose_nothing_sees_patience_matter():
     app = opened("explore")
     assert "Patience matters here" in text_of(app) and app.selectbox("scenario").value == "noisy"
-    assert len(app.session_state["survey seeds"]) == 4
+    assert list(app.session_state["derived"]["survey seeds"]) == [0, 1, 2, 3]
 
 
 def test_where_patience_hardly_matters_one_click_shows_where_it_does():
@@ -26,15 +27,41 @@ def test_where_patience_hardly_matters_one_click_shows_where_it_does():
 
 
 def test_slow_runs_are_first_shown_short_and_with_no_finding(monkeypatch):
-    monkeypatch.setattr(budget, "epoch_limit", lambda *_: 1200)
+    monkeypatch.setattr(budget, "epoch_work", lambda *_: surveys.FIRST_LOOK_WORK // 10)
     with monkeypatch.context() as before_the_rest:
-        before_the_rest.setattr(surveys, "sharpen", lambda _: None)
+        before_the_rest.setattr(surveys, "sharpen", lambda *_: None)
         text = text_of(app := opened("explore", max_epochs=60, seed=4321))
     assert "These runs end at epoch 10. Those of 60 epochs" in text and "matters" not in text
     text = text_of(ran(app))
     assert "first look" not in text and "matters here" in text
-    monkeypatch.setattr(surveys, "sharpen", lambda _: None)  # a second visitor finds them cached
+    monkeypatch.setattr(surveys, "sharpen", lambda *_: None)  # a second visitor finds them cached
     assert "matters here" in text_of(opened("explore", max_epochs=60, seed=4321))
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_no_scenario_needs_a_first_look(monkeypatch, scenario):
+    monkeypatch.setattr(surveys, "sharpen", lambda *_: None)
+    query = links.to_query(replace(SCENARIOS[scenario].settings, seed=5432))
+    assert "matters here" in text_of(opened("explore", **query))
+
+
+def test_runs_that_are_cut_short_say_so_beside_the_finding(monkeypatch):
+    monkeypatch.setattr(budget, "epoch_limit", lambda *_: 200)
+    assert "these runs end at epoch 50." in text_of(opened("explore", max_epochs=60))
+    assert "these runs end" not in text_of(opened("explore", max_epochs=50))
+
+
+def test_a_seed_that_two_scripts_finish_is_counted_once(monkeypatch):
+    def rows(settings, index):
+        if not is_overtaken:
+            is_overtaken.append(True)
+            surveys.add_seeds(done, settings, 60)
+        return f"seed {index}"
+
+    done, is_overtaken = {}, []
+    monkeypatch.setattr(surveys, "seed_rows", rows)
+    surveys.add_seeds(done, Settings(), 60)
+    assert list(done.values()) == [f"seed {index}" for index in range(10)]
 
 
 @pytest.mark.parametrize("touch", [False, True])

@@ -24,6 +24,14 @@ def test_every_page_works_on_an_upload_and_names_a_bad_one(page):
     assert "empty" in opened(page, {"own table": Upload("t.csv", b"")}, data="table").error[0].value
 
 
+@pytest.mark.parametrize("page", ["playground", "explore"])
+def test_a_session_keeps_no_result_of_a_removed_table(page):
+    app = opened(page, {"own table": Upload("t.csv", AWKWARD)}, data="table", max_epochs=10)
+    assert app.session_state["derived"]
+    ran(next(button for button in app.button if button.label.startswith("Remove")).click())
+    assert not app.session_state["derived"]
+
+
 def sheet(header, rows):
     return [header, *([n / 7, n % 2, "abc"[n % 3]] for n in range(rows))]
 

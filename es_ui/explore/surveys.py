@@ -14,10 +14,10 @@ from es_lab.settings import Settings, at_defaults, with_next_seed
 from es_ui.server.memory import size_of
 from es_ui.server.runs import prepared
 from es_ui.server.work import cached, current_request, results
-from es_ui.widgets import own_data
+from es_ui.widgets import own_data, uploads
 
 PORTABLE_DATA = 2_000_000  # bytes that are quick to send to the helper process
-FIRST_LOOK_PART = 120  # of the epochs that the Playground allows: about a second, for all rates
+FIRST_LOOK_WORK = budget.MAX_WORK // 120  # for each rate: about a second for them all
 BEFORE_FIRST_MAP, BETWEEN_MAPS = 0.02, 0.7  # seconds after which no further seed is begun
 
 
@@ -26,8 +26,6 @@ def affordable(settings: Settings) -> Settings:
     if settings.max_epochs == 0:
         raise InputError("With no epochs there is nothing to compare. Raise Max epochs.")
     limit = max(10, budget.epoch_limit(settings, prepared(settings)) // 4)
-    if settings.max_epochs > limit:
-        st.info(f"To keep this quick, these runs end at epoch {limit:,}.")
     return replace(settings, max_epochs=min(settings.max_epochs, limit))
 
 
@@ -37,31 +35,37 @@ def all_seeds(settings: Settings) -> int:
 
 def so_far(settings: Settings) -> Survey:
     """The first seed, and whichever others are at hand. If it is slow, shorter runs come first."""
-    key = at_defaults(settings, "patience"), own_data.key(settings)
-    if st.session_state.get("survey key") != key:
-        st.session_state.update({"survey key": key, "survey seeds": []})
-    if not st.session_state["survey seeds"]:
-        epochs = max(1, budget.epoch_limit(settings, prepared(settings)) // FIRST_LOOK_PART)
+    done = seeds_done(settings)
+    if not done:
+        epochs = max(1, FIRST_LOOK_WORK // budget.epoch_work(settings, prepared(settings)))
         is_at_hand = results.get(key_of(settings, RATES[settings.optimizer]))
         if 3 * epochs <= settings.max_epochs and not is_at_hand:
             short = replace(settings, max_epochs=epochs)
             return Survey(short, (seed_rows(short, 0),))
-        add_seeds(settings, BEFORE_FIRST_MAP)
-    return Survey(settings, tuple(st.session_state["survey seeds"]))
+        add_seeds(done, settings, BEFORE_FIRST_MAP)
+    return Survey(settings, tuple(done.values()))
 
 
-def sharpen(settings: Settings) -> None:
+def sharpen(settings: Settings, shown: Survey) -> None:
     """Call this last: it runs the page again if there are more seeds to show."""
-    if len(st.session_state["survey seeds"]) < all_seeds(settings):
+    if shown.settings != settings or len(shown.seeds) < all_seeds(settings):
         current_request().is_answered = True
-        add_seeds(settings, BETWEEN_MAPS)
+        add_seeds(seeds_done(settings), settings, BETWEEN_MAPS)
         st.rerun()
 
 
-def add_seeds(settings: Settings, seconds: float) -> None:
-    done, deadline = st.session_state["survey seeds"], monotonic() + seconds
+def seeds_done(settings: Settings) -> dict[int, Rows]:
+    """By number, since a rerun and the script that it replaces may both finish the same seed."""
+    key, held = (at_defaults(settings, "patience"), own_data.key(settings)), uploads.derived()
+    if held.get("survey key") != key:
+        held.update({"survey key": key, "survey seeds": {}})
+    return held["survey seeds"]
+
+
+def add_seeds(done: dict[int, Rows], settings: Settings, seconds: float) -> None:
+    deadline = monotonic() + seconds
     for index in range(len(done), all_seeds(settings)):
-        done.append(seed_rows(settings, index))
+        done[index] = seed_rows(settings, index)
         if monotonic() > deadline:
             return
 

@@ -13,6 +13,7 @@ from es_lab.playground.backdrop import Focus, backdrop_for
 from es_lab.playground.timeline import timeline
 from es_ui.server import internals, runs
 from es_ui.server.work import cached
+from es_ui.widgets.uploads import derived
 from es_ui.widgets.views import view
 
 
@@ -39,7 +40,7 @@ def player(
     content: Spec = {"sceneId": scene_id, "start": start, "draggable": on_patience is not None}
     # The scene is large and seldom changes, so it goes once. The browser says if it has lost it.
     sent = f"{key}.scene"
-    sent_id, probe = st.session_state.get(sent, (None, None))
+    sent_id, probe = derived().get(sent, (None, None))
     if key not in st.session_state or sent_id != scene_id:
         backdrop = cached(scene_key, "Drawing", lambda _: backdrop_for(run, focus))
         content["scene"], probe = backdrop.scene, backdrop.probe
@@ -57,8 +58,8 @@ def player(
             on_points(points_text(Point(*point) for point in points))
 
     def lost() -> None:
-        st.session_state.pop(sent, None)
+        derived().pop(sent, None)
 
     events = {"patience": dragged, "points": pointed, "lost": lost}
     view("player", content, key, **{f"on_{name}_change": call for name, call in events.items()})
-    st.session_state[sent] = scene_id, probe
+    derived()[sent] = scene_id, probe

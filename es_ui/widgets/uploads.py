@@ -1,6 +1,7 @@
 """Uploading files. They stay in the visitor's session, and outlast a change of page."""
 
 from threading import Lock
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -12,13 +13,19 @@ from es_ui.server import internals
 from es_ui.server.files import Upload
 from es_ui.widgets.markdown import literal
 
-__all__ = ["Upload", "multi_uploader", "uploaded", "uploader"]
+__all__ = ["Upload", "derived", "multi_uploader", "uploaded", "uploader"]
 
 ROOM_IN_FILES = 8  # all visitors together may hold as much as this many files of the largest size
 
 
 def uploaded(slot: str) -> Upload | None:
     return st.session_state.get(slot)
+
+
+def derived() -> dict[str, Any]:
+    """For results that a session holds and can make again. Any may be from a file, so they all
+    go when a file does."""
+    return st.session_state.setdefault("derived", {})
 
 
 def uploader(label: str, slot: str, megabytes: int, help: str) -> Upload | None:
@@ -78,7 +85,7 @@ def _take(key: str, slot: str, megabytes: int, several: bool) -> None:
     if not arrived:
         return  # a file may be on its way, so the widget must stay
     internals.drop_streamlits_uploads()
-    session[f"{slot} widget"] = uuid4().hex
+    session[f"{slot} widget"], session["derived"] = uuid4().hex, {}
     try:
         for file in arrived:
             upload = _kept(file)
@@ -102,6 +109,7 @@ def _remove_button(name: str, id: str, slot: str, several: bool) -> None:
     """It knows the file by its id alone, as Streamlit holds on to callbacks."""
 
     def remove() -> None:
+        derived().clear()
         held = st.session_state.pop(slot, [])
         if several:
             st.session_state[slot] = [upload for upload in held if upload.id != id]
