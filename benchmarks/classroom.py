@@ -65,7 +65,7 @@ async def lesson(
             while not group.once and time.perf_counter() < start + seconds:
                 await asyncio.sleep(rng.uniform(0, 2 * PAUSE))
                 answers.append(await group.move(visitor, rng))
-            if "heat_map" in visitor.first_drawn:
+            if group.once and "heat_map" in visitor.first_drawn:
                 result.first_maps.append(visitor.first_drawn["heat_map"] - start)
             result.errors += visitor.errors
 
