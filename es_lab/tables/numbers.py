@@ -29,6 +29,7 @@ def _number_pattern(decimal: str, thousands: str) -> str:
     number = rf"(?:[-+−]?{before}|{before}-){digits}(?:[eE][-+]?\d+|{after})"
     # To accountants, $(5) is -5 and $- is 0.
     accounting = rf"{before}\({before}{digits}{after}\)|{MONEY}{GAP}-|-{GAP}{MONEY}"
+    accounting += rf"|(?:{whole})[{decimal}]\d+-"  # 5.00- is -5, but 5- may be a school grade
     return rf"^(?:{number}|{accounting}|[-+]?(?i:nan|inf|infinity))$"
 
 
@@ -90,6 +91,7 @@ def _read(cells: pa.ChunkedArray, mark: str) -> pa.ChunkedArray:
     cells = pc.if_else(pc.match_substring_regex(cells, NUMBER[mark]), cells, None)
     thousands = "," if mark == "." else "."
     cells = pc.replace_substring_regex(cells, f"{MONEY}|[{thousands}{GROUPING})]", "")
+    cells = pc.replace_substring_regex(cells, r"^(.*\d)-$", r"-\1")
     for old, new in ((",", "."), ("−", "-"), ("(", "-"), ("%", "e-2")):
         cells = pc.replace_substring(cells, old, new)
     return pc.if_else(pc.equal(cells, "-"), "0", cells).cast(pa.float64())
