@@ -31,7 +31,7 @@ def test_slow_runs_are_first_shown_short_and_with_no_finding(monkeypatch):
     with monkeypatch.context() as before_the_rest:
         before_the_rest.setattr(surveys, "sharpen", lambda *_: None)
         text = text_of(app := opened("explore", max_epochs=60, seed=4321))
-    assert "These runs end at epoch 10. Those of 60 epochs" in text and "matters" not in text
+    assert "These runs end at epoch 10, and longer" in text and "matters" not in text
     text = text_of(ran(app))
     assert "first look" not in text and "matters here" in text
     monkeypatch.setattr(surveys, "sharpen", lambda *_: None)  # a second visitor finds them cached
@@ -47,8 +47,8 @@ def test_no_scenario_needs_a_first_look(monkeypatch, scenario):
 
 def test_runs_that_are_cut_short_say_so_beside_the_finding(monkeypatch):
     monkeypatch.setattr(budget, "epoch_limit", lambda *_: 200)
-    assert "these runs end at epoch 50." in text_of(opened("explore", max_epochs=60))
-    assert "these runs end" not in text_of(opened("explore", max_epochs=50))
+    assert "no run here goes past epoch 50." in text_of(opened("explore", max_epochs=60))
+    assert "no run here" not in text_of(opened("explore", max_epochs=50))
 
 
 def test_a_seed_that_two_scripts_finish_is_counted_once(monkeypatch):

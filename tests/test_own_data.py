@@ -1,10 +1,16 @@
+import gc
+
 import pytest
 
 from es_lab import tables
 from es_lab.data import Table
 from es_lab.experiment import run_experiment
+from es_lab.explore.survey import Row
+from es_lab.features import Prepared
+from es_lab.playground.backdrop import Probe
 from es_lab.settings import Settings
 from es_lab.sharing import exports
+from es_ui.server import process
 from es_ui.widgets.uploads import Upload
 from tests.app_test import opened, ran
 from tests.test_export import AWKWARD
@@ -24,12 +30,27 @@ def test_every_page_works_on_an_upload_and_names_a_bad_one(page):
     assert "empty" in opened(page, {"own table": Upload("t.csv", b"")}, data="table").error[0].value
 
 
-@pytest.mark.parametrize("page", ["playground", "explore"])
-def test_a_session_keeps_no_result_of_a_removed_table(page):
-    app = opened(page, {"own table": Upload("t.csv", AWKWARD)}, data="table", max_epochs=10)
-    assert app.session_state["derived"]
+def live_results():
+    gc.collect()
+    return {id(each): each for each in gc.get_objects() if type(each) in (Prepared, Probe, Row)}
+
+
+@pytest.mark.parametrize("page", ["playground", "explore", "rules"])
+def test_no_result_outlasts_its_table(page):
+    before, query = live_results(), {"curve": "playground"} if page == "rules" else {}
+    app = opened(page, {"own table": Upload("t.csv", AWKWARD)}, data="table", **query)
+    assert live_results().keys() > before.keys()
     ran(next(button for button in app.button if button.label.startswith("Remove")).click())
-    assert not app.session_state["derived"]
+    gc.collect()
+    process.tidy()
+    assert live_results().keys() == before.keys()
+
+
+def test_an_exercise_has_its_uploader_in_view_until_there_is_a_table():
+    app = opened(data="table", show="lr")
+    assert app.main.get("file_uploader") and not app.sidebar.get("file_uploader")
+    app = opened(state={"own table": Upload("t.csv", AWKWARD)}, data="table", show="lr")
+    assert app.sidebar.get("file_uploader") and not app.main.get("file_uploader")
 
 
 def sheet(header, rows):

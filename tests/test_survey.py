@@ -85,3 +85,18 @@ def test_a_hopeless_cell_takes_no_colour_from_the_good_ones():
     beside = strengths(np.append(good, 90), "test_loss")
     assert beside.tolist() == [*strengths(good, "test_loss"), 0]
     assert np.diff(beside).max() < -0.2
+
+
+def test_a_patience_that_has_not_stopped_is_not_said_to_spend_the_epochs():
+    result = survey(Settings(max_epochs=1, lr=0.5), (0.5,), 1)
+    assert trade_off(result).summary.startswith("Patience 30 has not stopped in 1 epoch.")
+    settings = Settings(max_epochs=200, patience=3)
+    stop, result = run_experiment(settings).stop_epoch, survey(settings, (settings.lr,), 1)
+    assert trade_off(result).summary.startswith(f"Patience 3 spends {stop} epochs for")
+
+
+def test_a_run_that_diverges_at_once_is_said_to_keep_its_start():
+    settings = Settings(hidden_layers=3, activation="relu", batch_size=4, lr=1000, max_epochs=3)
+    chart = curves(survey(settings, (1000,), 1))
+    assert chart.summary.startswith("The kept epoch is 0. A run that diverges at once")
+    assert chart.layout["yaxis"]["range"] == [0, 1.2]

@@ -58,8 +58,9 @@ def heat_map(survey: Survey, colouring: str, all_seeds: int) -> Spec:
     }
     used = {cell["mark"] for row in rows for cell in row}
     done = count(seeds, "seed") if seeds == all_seeds else f"{seeds} of {all_seeds} seeds so far"
+    source = f"mean of {done} (each a new random sample)" if all_seeds > 1 else "from one seed"
     return {
-        "title": f"{title}, mean of {done} (each a new random sample)",
+        "title": f"{title}, {source}",
         "patiences": survey.patiences,
         "lrs": [value_text(lr) for lr in reversed(survey.lrs)],
         "rows": rows[::-1],
@@ -73,12 +74,17 @@ def short(value: float, colouring: str) -> str:
     return f"{value:.2f}" if value < 10 else f"{value:.0e}".replace("+0", "").replace("+", "")
 
 
-def first_look(survey: Survey, max_epochs: int) -> str:
-    """Runs that were cut short cannot tell what patience does."""
-    return (
-        f"**This is a first look.** These runs end at epoch {survey.settings.max_epochs:,}. "
-        f"Those of {max_epochs:,} epochs are on their way."
-    )
+def headline(survey: Survey, planned_epochs: int, asked_epochs: int) -> str:
+    """A first look's runs are too short to tell what patience does."""
+    text = finding(survey)
+    if survey.settings.max_epochs < planned_epochs:
+        text = (
+            f"**This is a first look.** These runs end at epoch {survey.settings.max_epochs:,}, "
+            "and longer ones are on their way."
+        )
+    if planned_epochs < asked_epochs:
+        text += f" To keep this quick, no run here goes past epoch {planned_epochs:,}."
+    return text
 
 
 def finding(survey: Survey) -> str:
@@ -91,8 +97,9 @@ def finding(survey: Survey) -> str:
         worst, best = losses.argmax(), losses.argmin()
         return (
             f"**Patience matters here.** At {rate}, patience {patiences[worst]} "
-            f"spends {spent[worst]:.0f} epochs for a test loss of {loss(losses[worst])}. Patience "
-            f"{patiences[best]} spends {spent[best]:.0f} and reaches {loss(losses[best])}."
+            f"spends {count(round(spent[worst]), 'epoch')} for a test loss of "
+            f"{loss(losses[worst])}. Patience {patiences[best]} spends {round(spent[best]):,} and "
+            f"reaches {loss(losses[best])}."
         )
     same = (np.ptp(survey.by_seed("best_epoch", lr), axis=1) == 0).sum()
     why = (
@@ -123,7 +130,10 @@ def trade_off(survey: Survey) -> Chart:
         points("", x[shown], y[shown], "circle", style.RED, 6, showlegend=False, **labels),
         points("Your setting", [x[at]], [y[at]], "square-open", style.BLUE, 15),
     ]
-    summary = f"Patience {patience} spends {x[at]:.0f} epochs for a test loss of {loss(y[at])}."
+    epochs = count(round(x[at]), "epoch")
+    summary = f"Patience {patience} spends {epochs} for a test loss of {loss(y[at])}."
+    if survey.by_seed("never_stopped", lr)[:, at].all():
+        summary = f"Patience {patience} has not stopped in {epochs}. Test loss: {loss(y[at])}."
     layout = axes("Epochs spent", "Test loss")
     layout["xaxis"]["range"] = [0, 1.12 * spent.max()]
     layout["yaxis"]["range"] = roomy_range(losses)
@@ -142,17 +152,20 @@ def curves(survey: Survey) -> Chart:
     lr, patience, monitor = survey.settings.lr, survey.settings.patience, survey.settings.monitor
     watched = [np.abs(rows[lr].watched) for rows in survey.seeds]  # accuracy was negated
     best = survey.by_seed("best_epoch", lr)[:, patience - 1].astype(int)
-    kept = [curve[epoch - 1] for curve, epoch in zip(watched, best, strict=True)]
+    kept = [curve[n - 1] if n else np.nan for curve, n in zip(watched, best, strict=True)]
     data = [
         *seed_lines([(np.arange(1.0, len(curve) + 1), curve) for curve in watched]),
         style.best_mark("Kept epoch", best, kept),
     ]
     span = f"{best.min()}" if np.ptp(best) == 0 else f"{best.min()} to {best.max()}"
     summary = f"The kept epoch is {span}. A curve ends early if patience {LONGEST} stops it."
+    if best.min() == 0:
+        summary = f"The kept epoch is {span}. A run that diverges at once keeps its start, epoch 0."
     title = f"Validation {monitor} at lr {lr:g}, patience {patience}"
     layout = axes("Epoch", monitor.capitalize())
     if monitor == "loss":  # a late spike would flatten the part that matters
-        layout["yaxis"]["range"] = [0, 1.2 * max(np.nan_to_num(curve[0]) for curve in watched)]
+        starts = [curve[0] for curve in watched if np.isfinite(curve[0])]
+        layout["yaxis"]["range"] = [0, 1.2 * max(starts, default=1)]
     return Chart(title, summary, data, layout, 215)
 
 

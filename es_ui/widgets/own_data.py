@@ -89,6 +89,10 @@ def table_upload() -> Upload:
     )
 
 
+def is_missing(settings: Settings) -> bool:
+    return settings.source.own == "table" and not uploaded(SLOT)
+
+
 def own_text(settings: Settings) -> str | None:
     text = st.session_state.get("own text", "").strip()
     return text if settings.source.own == "text" and text else None

@@ -37,6 +37,11 @@ def view(name: str | None, content: object, key: str, **options: Any) -> Any:
     return mount(key=key, data=urls | {"view": name, "content": content}, **options)
 
 
+def clicked_in(name: str, content: object, key: str) -> Any:
+    """Draw a view, and return what was just clicked in it, if anything."""
+    return view(name, content, key, on_clicked_change=lambda: None).clicked
+
+
 def preload() -> None:
     """Start loading Plotly in the browser while Python is still busy."""
     view(None, None, "preload", width="content")
@@ -44,5 +49,4 @@ def preload() -> None:
 
 def chart(figure: Chart, key: str, clickable: bool = False) -> list[Any] | None:
     """Draw a chart. If it is clickable and was just clicked, return the point's x and y."""
-    content = vars(figure) | {"clickable": clickable}
-    return view("chart", content, key, on_clicked_change=lambda: None).clicked
+    return clicked_in("chart", vars(figure) | {"clickable": clickable}, key)
