@@ -91,7 +91,8 @@ def _read(cells: pa.ChunkedArray, mark: str) -> pa.ChunkedArray:
     cells = pc.if_else(pc.match_substring_regex(cells, NUMBER[mark]), cells, None)
     thousands = "," if mark == "." else "."
     cells = pc.replace_substring_regex(cells, f"{MONEY}|[{thousands}{GROUPING})]", "")
-    cells = pc.replace_substring_regex(cells, r"^(.*\d)-$", r"-\1")
+    if pc.any(pc.ends_with(cells, "-")).as_py():  # rare, and the pattern is slow
+        cells = pc.replace_substring_regex(cells, r"^(.*\d)-$", r"-\1")
     for old, new in ((",", "."), ("−", "-"), ("(", "-"), ("%", "e-2")):
         cells = pc.replace_substring(cells, old, new)
     return pc.if_else(pc.equal(cells, "-"), "0", cells).cast(pa.float64())
