@@ -42,16 +42,21 @@ def main() -> None:
                 state.show_problems()
                 planned = surveys.affordable(settings)
                 survey = surveys.so_far(planned)
+        is_first_look = survey.settings != planned
+        all_seeds = 1 if is_first_look else surveys.all_seeds(planned)
         with table_slot:
             download("Table", "sweep.csv", lambda: table_csv(survey), size="small", width="content")
         left, right = st.columns([6, 5], gap="medium")
 
         with left, st.container(gap="xsmall"):
-            st.markdown(survey_charts.headline(survey, planned.max_epochs, settings.max_epochs))
-            is_first_look = survey.settings != planned
+            text = (
+                survey_charts.first_look(survey) if is_first_look else survey_charts.finding(survey)
+            )
+            if planned != settings:
+                text += f" To keep this quick, no run here goes past epoch {planned.max_epochs:,}."
+            st.markdown(text)
             if not (is_first_look or survey.patience_matters) and st.session_state.shown is None:
                 st.button("Show me a run where it matters", on_click=load_scenario, args=(OPENING,))
-            all_seeds = 1 if is_first_look else surveys.all_seeds(planned)
             content = survey_charts.heat_map(survey, options["colour"], all_seeds)
             if cell := clicked_in("heat_map", content, "map"):
                 chosen = replace(planned, lr=cell[0], patience=cell[1])
@@ -62,7 +67,8 @@ def main() -> None:
         with right, st.container(gap="xsmall"):
             chart(survey_charts.trade_off(survey), "trade-off")
             chart(survey_charts.curves(survey), "curves")
-            surveys.sharpen(planned, survey)
+            if is_first_look or len(survey.seeds) < all_seeds:
+                surveys.sharpen(planned)
 
 
 main()

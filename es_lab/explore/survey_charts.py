@@ -74,17 +74,12 @@ def short(value: float, colouring: str) -> str:
     return f"{value:.2f}" if value < 10 else f"{value:.0e}".replace("+0", "").replace("+", "")
 
 
-def headline(survey: Survey, planned_epochs: int, asked_epochs: int) -> str:
-    """A first look's runs are too short to tell what patience does."""
-    text = finding(survey)
-    if survey.settings.max_epochs < planned_epochs:
-        text = (
-            f"**This is a first look.** These runs end at epoch {survey.settings.max_epochs:,}, "
-            "and longer ones are on their way."
-        )
-    if planned_epochs < asked_epochs:
-        text += f" To keep this quick, no run here goes past epoch {planned_epochs:,}."
-    return text
+def first_look(survey: Survey) -> str:
+    """Runs that were cut short cannot tell what patience does."""
+    return (
+        f"**This is a first look.** These runs end at epoch {survey.settings.max_epochs:,}, "
+        "and longer ones are on their way."
+    )
 
 
 def finding(survey: Survey) -> str:

@@ -46,12 +46,11 @@ def so_far(settings: Settings) -> Survey:
     return Survey(settings, tuple(done.values()))
 
 
-def sharpen(settings: Settings, shown: Survey) -> None:
-    """Call this last: it runs the page again if there are more seeds to show."""
-    if shown.settings != settings or len(shown.seeds) < all_seeds(settings):
-        current_request().is_answered = True
-        add_seeds(seeds_done(settings), settings, BETWEEN_MAPS)
-        st.rerun()
+def sharpen(settings: Settings) -> None:
+    """Call this last: it trains more seeds, and runs the page again."""
+    current_request().is_answered = True
+    add_seeds(seeds_done(settings), settings, BETWEEN_MAPS)
+    st.rerun()
 
 
 def seeds_done(settings: Settings) -> dict[int, Rows]:
