@@ -58,7 +58,10 @@ class Cache:
         """Drop the results used longest ago, until `size` more bytes fit within the limit."""
         with self.lock:
             while self.unused() < size and self.can_shrink():
-                (self.small if self.small.currsize > LEAST_FOR_SMALL else self.large).popitem()
+                if self.small.currsize > LEAST_FOR_SMALL:
+                    self.small.popitem()
+                else:
+                    self.large.popitem()
 
     def expire(self) -> None:
         with self.lock:
