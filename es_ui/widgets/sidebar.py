@@ -82,7 +82,8 @@ def exercise_controls() -> None:
     """The few controls that a link shows go above the page, where a phone has them in view too."""
     settings = state.settings()
     if settings.source.own:
-        with st.container() if own_data.is_missing(settings) else st.sidebar:
+        place = st if own_data.is_missing(settings) else st.sidebar
+        with place.container(gap="xsmall"):
             own_data.controls(settings)
     if names := controls.on_offer(chain(["data"], FIRST, *FOLDED.values())):
         with st.container(horizontal=True, gap="medium"):
